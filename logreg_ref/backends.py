@@ -1,0 +1,65 @@
+"""Choose a backend, without importing NumPy until it is needed."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from types import ModuleType
+from typing import Any
+
+from . import reference
+from .reference import InputError
+
+INSTALL = 'run `pip install ".[numpy]"` in a checkout of logreg_ref'
+# The reference does about this many multiplications for a Hessian, and a few Hessians for a fit,
+# in the 0.4 s that NumPy and SciPy take to import.
+WORTH_IMPORTING = 2_000_000
+
+
+def is_array(X: Any) -> bool:
+    """True for NumPy, SciPy and Dask arrays."""
+    return hasattr(X, "shape") and hasattr(X, "dtype")
+
+
+@functools.cache
+def numpy_installed() -> bool:
+    from importlib.util import find_spec
+
+    needed = ("numpy", "scipy", "threadpoolctl")
+    return all(sys.modules.get(name, True) and find_spec(name) for name in needed)
+
+
+@functools.cache
+def load_numpy() -> ModuleType:
+    if not numpy_installed():
+        raise InputError(f"the NumPy backend needs NumPy, SciPy and threadpoolctl: {INSTALL}")
+    from . import numpy_backend
+
+    return numpy_backend
+
+
+def worth_numpy(N: int, K: int) -> bool:
+    """Whether fitting N rows of K columns repays the import."""
+    return N * (K + 5) * (min(N, K) + 5) > WORTH_IMPORTING and numpy_installed()
+
+
+def choose(backend: str, X: Any, solver: str | None = None) -> tuple[str, ModuleType]:
+    """The name and module of the backend for X. `solver` is None unless the job is a fit."""
+    if backend not in ("auto", "reference", "numpy"):
+        raise InputError(f"backend is {backend!r}, but must be auto, reference or numpy")
+    if backend == "auto" and solver != "gd":
+        if is_array(X):
+            # NumPy alone is not enough for the backend, but the reference can read its arrays.
+            backend = "numpy" if numpy_installed() else "reference"
+        elif solver and isinstance(X, (list, tuple)) and X and hasattr(X[0], "__len__"):
+            backend = "numpy" if worth_numpy(len(X), len(X[0])) else "reference"
+    return ("numpy", load_numpy()) if backend == "numpy" else ("reference", reference)
+
+
+def as_lists(X: Any) -> Any:
+    """An array as the reference reads it."""
+    if not is_array(X):
+        return X
+    if not hasattr(X, "tolist"):
+        raise InputError(f"sparse and Dask arrays need the NumPy backend; if missing, {INSTALL}")
+    return X.tolist()

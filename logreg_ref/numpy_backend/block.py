@@ -1,0 +1,136 @@
+"""The arithmetic on one block of rows. Numbers in brackets cite docs/specification.md."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array, is_sparse
+
+LARGEST_EXPONENT = 700.0  # exp overflows past 709, and sig(700) is 1 to 300 digits
+
+
+class Block:
+    """Rows X, signs 1 - 2y, and weights c (None for ones). A is X beside ones that are not stored.
+
+    Under a change of variables, X is computed from the user's rows, which stay in `raw`.
+    """
+
+    def __init__(self, X: Any, signs: Any, c: Array | None, raw: Any) -> None:
+        self.X, self.XT, self.signs, self.c, self.raw = X, X.T, signs.astype(float), c, raw
+        self.sparse = is_sparse(X)
+        self.known: tuple[Array, Array] | None = None
+
+    def times(self, v: Array) -> Array:
+        """A v, which for v = θ is the logits (1)."""
+        z: Array = self.X @ v[:-1]
+        z += v[-1]
+        return z
+
+    def transpose_times(self, r: Array) -> Array:
+        """Aᵀ r"""
+        out = np.empty(self.X.shape[1] + 1)
+        out[:-1] = self.XT @ r
+        out[-1] = np.add.reduce(r)
+        return out
+
+    def loss(self, theta: Array) -> tuple[float, Array, Array]:
+        """The loss (3) from one exp a row, then c·Pr[wrong class] and 1 / Pr[right class]."""
+        u = self.times(theta)
+        u *= self.signs
+        beyond = None
+        if np.maximum.reduce(u) > LARGEST_EXPONENT:  # the loss goes on as a straight line
+            beyond = np.maximum(u - LARGEST_EXPONENT, 0)
+            np.minimum(u, LARGEST_EXPONENT, out=u)
+        odds = np.exp(u, out=u)
+        losses = np.log1p(odds)
+        if beyond is not None:
+            losses += beyond
+        loss = np.add.reduce(losses) if self.c is None else losses @ self.c
+        total = np.add(odds, 1, out=losses)
+        wrong = np.divide(odds, total, out=odds)
+        if self.c is not None:
+            wrong *= self.c
+        return float(loss), wrong, total
+
+    def evaluate(self, theta: Array, hessian: bool) -> tuple[Any, ...]:
+        """This block's share of the loss, the gradient (4) and, if asked, the Hessian (6)."""
+        loss, wrong, total = self.loss(theta)
+        g = self.transpose_times(wrong * self.signs)
+        if hessian:
+            return loss, g, self.gram(np.divide(wrong, total, out=total))
+        return loss, g
+
+    def curvatures(self, theta: Array) -> Array:
+        """c p (1 - p), remembered for the many products that conjugate gradients take at one θ."""
+        if self.known is None or self.known[0] is not theta:
+            _, wrong, total = self.loss(theta)
+            self.known = theta, wrong / total
+        return self.known[1]
+
+    def gram(self, d: Array) -> Array:
+        """Aᵀ diag(d) A"""
+        N, K = self.X.shape
+        H = np.empty((K + 1, K + 1))
+        H[-1] = H[:, -1] = self.transpose_times(d)
+        if self.sparse:
+            scaled = self.X.copy()
+            scaled.data *= np.repeat(d, np.diff(scaled.indptr))
+            H[:-1, :-1] = (self.XT.tocsr() @ scaled).toarray()
+        elif K <= 12:
+            # With short rows, NumPy is faster along columns, and BLAS on pieces this small.
+            H[:-1, :-1] = 0
+            scaled = np.multiply(self.XT, d, order="C")
+            for i in range(0, N, 4096):
+                H[:-1, :-1] += scaled[:, i : i + 4096] @ self.X[i : i + 4096]
+        else:
+            scaled = self.X * np.sqrt(d)[:, None]
+            H[:-1, :-1] = scaled.T @ scaled  # NumPy sees the symmetry, and does half the work
+        return H
+
+    def hessian_times(self, theta: Array, v: Array) -> tuple[Array]:
+        z = self.times(v)
+        z *= self.curvatures(theta)
+        return (self.transpose_times(z),)
+
+    def hessian_edges(self, theta: Array) -> tuple[Array, Array]:
+        """The Hessian's diagonal over w, and its last row."""
+        d = self.curvatures(theta)
+        squares = self.XT.power(2) if self.sparse else self.XT**2
+        return squares @ d, self.transpose_times(d)
+
+    def shifts(self, theta: Array, steps: list[Array], enough: list[float]) -> tuple[float, ...]:
+        """Each step's largest |Δz| / (1 + |z|), or just |Δz| where that is already `enough`."""
+        found, scale = [], None
+        for step, limit in zip(steps, enough):
+            dz = np.abs(self.times(step))
+            if dz.max() > limit:
+                scale = 1 + np.abs(self.times(theta)) if scale is None else scale
+                dz /= scale
+            found.append(float(dz.max()))
+        return tuple(found)
+
+    def shift_from_raw(self, theta: Array, original: Array) -> tuple[float]:
+        """How far the user's rows and variables miss the logits of the changed ones."""
+        z = self.times(theta)
+        missed = self.raw @ original[:-1] + original[-1] - z
+        return (float(np.max(np.abs(missed) / (1 + np.abs(z)))),)
+
+    def moments(self, centre: Array) -> tuple[Array, ...]:
+        """For each column, the weighted sums of x - centre, its size and its square."""
+        c = np.ones(len(self.signs)) if self.c is None else self.c
+        if not self.sparse:
+            gaps = self.X - centre
+            return c @ gaps, c @ np.abs(gaps), c @ gaps**2
+        rows, columns = np.repeat(c, np.diff(self.X.indptr)), self.X.indices
+
+        def sums(values: Any) -> Array:
+            return np.bincount(columns, values, len(centre))
+
+        # The weight of each column's unstored zeros, which must be exactly 0 if there are none.
+        zeros = np.where(sums(rows > 0) < np.count_nonzero(c), c.sum() - sums(rows), 0)
+        gaps = self.X.data - centre[columns]
+        return tuple(
+            sums(rows * f(gaps)) + zeros * f(-centre) for f in (np.positive, abs, np.square)
+        )

@@ -1,0 +1,63 @@
+"""Rows in a Dask array: the same pass, run on each chunk where it lives."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from typing import Any, Callable
+
+import dask
+import numpy as np
+
+from .arrays import as_matrix
+from .rows import Parts, Rows
+
+
+class DaskRows(Rows):
+    """Labels and weights stay with the caller, and travel with each task. X does not move."""
+
+    def split(self) -> list[int]:
+        self.X = self.X.rechunk({1: -1})
+        self.chunks = self.X.to_delayed().ravel()
+        return [0, *np.cumsum(self.X.chunks[0]).tolist()]
+
+    def map(self, function: Callable[..., Any], *args: Any) -> Any:
+        """function(chunk, start, stop, *args) for every chunk with rows."""
+        spans = zip(self.chunks, self.cuts, self.cuts[1:])
+        return dask.compute(*[function(*span, *args) for span in spans if span[2] > span[1]])
+
+    def task(self, chunk: Any, start: int, stop: int, work: Callable[[Rows, int], Any]) -> Any:
+        signs = np.packbits(self.signs[start:stop] < 0)  # a bit a row
+        c = None if self.c is None else self.c[start:stop]
+        return dask.delayed(functools.partial(on_chunk, work, start, signs, c, self.change))(chunk)
+
+    def reduce(
+        self, method: Callable[..., Parts], *args: Any, by: Callable[..., Any] = operator.add
+    ) -> Parts:
+        parts = self.map(self.task, lambda rows, _: rows.reduce(method, *args, by=by))
+        return tuple(functools.reduce(by, results) for results in zip(*parts))
+
+    def take(self, index: Any) -> Any:
+        return self.X[index].compute()
+
+    def check(self, first_row: int = 0) -> None:
+        for error in self.map(self.task, first_error):
+            if error:
+                raise error
+
+
+def on_chunk(
+    work: Callable[[Rows, int], Any], start: int, bits: Any, c: Any, change: Any, X: Any
+) -> Any:
+    signs = 1 - 2 * np.unpackbits(bits, count=X.shape[0]).astype(np.int8)
+    with np.errstate(all="ignore"):
+        return work(Rows(as_matrix(X), signs, c, change), start)
+
+
+def first_error(rows: Rows, start: int) -> ValueError | None:
+    """Returned and not raised, so that the earliest row wins and not the quickest worker."""
+    try:
+        rows.check(start)
+    except ValueError as error:
+        return error
+    return None

@@ -1,0 +1,140 @@
+"""Input checks. The NumPy backend finds its own bad values, and has them worded here."""
+
+import math
+
+from .errors import InputError
+from .linalg import EPS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .linalg import Matrix, Vector
+
+DEFAULT_TOL = 8 * math.sqrt(EPS)  # 1.2e-7 in double precision
+MAX_ITER = {"auto": 1000, "newton": 1000, "lbfgs": 5000, "gd": 50000}
+
+
+class Options:
+    """The settings of a fit, checked. docs/api.md says what each one means."""
+
+    def __init__(
+        self,
+        lam: float = 1.0,
+        solver: str = "auto",
+        tol: "float | None" = None,
+        max_iter: "int | None" = None,
+        penalize_intercept: bool = True,
+        standardize: bool = False,
+    ) -> None:
+        self.lam = check_number(lam, "lam")
+        if self.lam < 0:
+            raise InputError(f"lam is {lam}, but the penalty cannot be negative")
+        if not isinstance(solver, str) or solver not in MAX_ITER:
+            raise InputError(f"solver is {solver!r}, but must be auto, gd, lbfgs or newton")
+        self.solver = solver
+        self.tol = DEFAULT_TOL if tol is None else check_number(tol, "tol")
+        if not 0 < self.tol < 1:
+            raise InputError(f"tol is {tol}, but must be between 0 and 1")
+        limit = MAX_ITER[solver] if max_iter is None else check_number(max_iter, "max_iter")
+        if limit < 1 or limit != int(limit):
+            raise InputError(f"max_iter is {max_iter}, but must be a whole number from 1 up")
+        self.max_iter = int(limit)
+        self.penalize_intercept = check_flag(penalize_intercept, "penalize_intercept")
+        # Standardising changes only the penalty, so without one it changes nothing.
+        self.standardize = check_flag(standardize, "standardize") and self.lam > 0
+
+
+def check_flag(value: "Any", name: str) -> bool:
+    if value not in (True, False):
+        raise InputError(f"{name} is {value!r}, but must be True or False")
+    return bool(value)
+
+
+def check_number(value: "Any", place: str, index: "int | str" = "") -> float:
+    """`value` as a finite float. Text is refused, even if it looks like a number."""
+    try:
+        number = None if isinstance(value, (str, bytes, complex)) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        number = None
+    if number is None or not math.isfinite(number):
+        shown = repr(value)[:40] if number is None else number
+        raise InputError(f"{place}{index} is {shown}, but must be a finite number")
+    return number
+
+
+def check_sequence(values: "Any", name: str) -> int:
+    """The length of a list, tuple or array."""
+    if not isinstance(values, (str, bytes, dict, set)):
+        try:
+            return len(values)
+        except TypeError:
+            pass
+    raise InputError(f"{name} must be a list, not {repr(values)[:40]}")
+
+
+def check_vector(values: "Any", name: str, unit: str = "column") -> "Vector":
+    check_sequence(values, name)
+    place = f"{name}, {unit} "
+    return [check_number(value, place, j) for j, value in enumerate(values)]
+
+
+def check_width(found: int, width: "int | None", i: int = 0) -> int:
+    if found == 0:
+        raise InputError(f"X, row {i} is empty, but a row needs at least one column")
+    if width is not None and found != width:
+        raise InputError(f"X, row {i} has {found} columns, but {width} are expected")
+    return found
+
+
+def check_rows(X: "Any", width: "int | None" = None) -> "Matrix":
+    """A copy of X as lists of floats, all as long as `width` or else as the first."""
+    check_sequence(X, "X")
+    rows = []
+    for i, row in enumerate(X):
+        rows.append(check_vector(row, f"X, row {i}"))
+        width = check_width(len(row), width, i)
+    return rows
+
+
+def check_length(found: int, N: int, name: str) -> None:
+    if N == 0:
+        raise InputError("X has no rows")
+    if found != N:
+        raise InputError(f"X has {N} rows, but {name} has {found}")
+
+
+def check_labels(y: "Any", N: int) -> "Vector":
+    labels = check_vector(y, "y", "row")
+    check_length(len(labels), N, "y")
+    for i, label in enumerate(labels):
+        if label not in (0, 1):
+            raise InputError(f"y, row {i} is {label}, but must be 0 or 1")
+    return labels
+
+
+def check_weight(weight: "Any", i: int) -> None:
+    if check_number(weight, "sample_weight, row ", i) < 0:
+        raise InputError(f"sample_weight, row {i} is {weight}, but a count cannot be negative")
+
+
+def check_total_weight(total: float) -> None:
+    if total == 0 or not math.isfinite(total):
+        raise InputError(f"sample_weight adds up to {total}, but needs a finite sum above zero")
+
+
+def check_weights(sample_weight: "Any", N: int) -> "Vector":
+    if sample_weight is None:
+        return [1.0] * N
+    c = check_vector(sample_weight, "sample_weight", "row")
+    check_length(len(c), N, "sample_weight")
+    for i, weight in enumerate(c):
+        check_weight(weight, i)
+    check_total_weight(sum(c))
+    return c
+
+
+def check_logit(z: float, i: int) -> float:
+    if not math.isfinite(z):
+        raise InputError(f"X, row {i} is so large that its logit overflows")
+    return z

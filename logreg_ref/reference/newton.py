@@ -1,0 +1,74 @@
+"""Newton's step -H⁻¹g, equation (6), computed so that it survives badly scaled data.
+
+The penalty (λ/2) θ_j² is the loss of one more row, which has 1 in column j and 0 elsewhere, residual
+λθ_j and curvature λ. With those rows stacked under the data, g = Aᵀr and H = AᵀDA. The step is then
+a weighted least-squares solution: hence the name IRLS, iteratively reweighted least squares.
+"""
+
+import math
+
+from .linalg import backward, dot, exact_dot, forward, norm, times
+from .stopping import MIN_PIVOT, MIN_SHARE, dependent, failure
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .formulas import Problem
+    from .linalg import Matrix, Vector
+
+MAX_ROUNDS = 12
+
+
+def newton_step(problem: "Problem", theta: "Vector", z: "Vector") -> "tuple[Vector, Vector]":
+    """The step in θ, and the change that it makes to the logits."""
+    columns, L = cholesky(stack(problem), problem.curvatures(z), problem.lam)
+    r = problem.residuals(z) + times(problem.lam, theta)
+    u = backward(L, forward(L, [-dot(r, column) for column in columns]))
+    change = [dot(row, u) for row in zip(*columns)]
+    return change[len(z) :], change[: len(z)]
+
+
+def stack(problem: "Problem") -> "Matrix":
+    """The columns of A: the data above the identity matrix."""
+    M = len(problem.columns)
+    return [a + [float(k == j) for k in range(M)] for j, a in enumerate(problem.columns)]
+
+
+def cholesky(A: "Matrix", d: "Vector", lam: "Vector") -> "tuple[Matrix, Matrix]":
+    """Columns B that span what A's do, and the triangle L with L Lᵀ = Bᵀ diag(d, λ) B.
+
+    Usually B is A. But a column that nearly repeats earlier ones (a duplicate, or a timestamp
+    beside the ones) leaves a pivot made of rounding error. We then keep only the column's own
+    part, by subtracting the repeated part exactly. That is a change of variables, which leaves
+    Newton's step as it was, and the identity rows record it.
+    """
+    B: Matrix = []
+    L: Matrix = []
+    weights = d + lam
+    for column in A[-1:] + A[:-1]:  # the ones first: subtracting them is centring
+        floor = 0.0
+        for attempt in range(MAX_ROUNDS):
+            weighted = times(weights, column)
+            diagonal = dot(weighted, column)
+            if not math.isfinite(diagonal):
+                raise failure("overflow")
+            row = forward(L, [dot(weighted, earlier) for earlier in B])
+            pivot = diagonal - dot(row, row)
+            if not any(lam):
+                floor = max(floor, MIN_SHARE * diagonal)
+            # The first subtraction is off by the rounding of its own factors, so a second follows.
+            if pivot > max(MIN_PIVOT * diagonal, floor) and attempt != 1:
+                break
+            column = subtract(column, math.sqrt(diagonal), backward(L, row), B, L)
+        else:
+            sizes = [math.sqrt(dot(times(weights, a), a)) for a in A]
+            raise dependent(times(column[len(d) :], sizes), len(B) - 1, any(lam))
+        B.append(column)
+        L.append(row + [math.sqrt(pivot)])
+    return B, L
+
+
+def subtract(column: "Vector", size: float, mix: "Vector", B: "Matrix", L: "Matrix") -> "Vector":
+    """column - Σ mix_k B_k, without terms so small that they may be nothing but rounding."""
+    used = [k for k, row in enumerate(L) if abs(mix[k]) * norm(row) > MIN_PIVOT * size]
+    factors = [1.0] + [-mix[k] for k in used]
+    return [exact_dot(factors, cells) for cells in zip(column, *[B[k] for k in used])]
