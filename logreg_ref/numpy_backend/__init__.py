@@ -5,8 +5,18 @@ newton      the loop, and IRLS           direct, cg    two ways to Newton's step
 lbfgs       SciPy's optimiser            start, wide   shortcuts for tall and for wide data
 """
 
-from .arrays import first_labels
+from .arrays import as_matrix, as_vector, first_labels
+from .certificate import certify
 from .interface import fit, gradient, objective
 from .scorer import Scorer
 
-__all__ = ["Scorer", "first_labels", "fit", "gradient", "objective"]
+__all__ = [
+    "Scorer",
+    "as_matrix",
+    "as_vector",
+    "certify",
+    "first_labels",
+    "fit",
+    "gradient",
+    "objective",
+]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from .arrays import Array, is_sparse
 
 LARGEST_EXPONENT = 700.0  # exp overflows past 709, and sig(700) is 1 to 300 digits
+SHORT_ROW = 12
 
 
 class Block:
@@ -20,18 +22,22 @@ class Block:
     def __init__(self, X: Any, signs: Any, c: Array | None, raw: Any) -> None:
         self.X, self.XT, self.signs, self.c, self.raw = X, X.T, signs.astype(float), c, raw
         self.sparse = is_sparse(X)
+        # `@` keeps other threads waiting when its result is short. `dot` never does, but copies
+        # any array with gaps.
+        self.dot: Any = np.dot if not self.sparse and X.flags.forc else operator.matmul
         self.known: tuple[Array, Array] | None = None
+        self.twin: Block | None = None
 
     def times(self, v: Array) -> Array:
         """A v, which for v = θ is the logits (1)."""
-        z: Array = self.X @ v[:-1]
+        z: Array = self.dot(self.X, v[:-1])
         z += v[-1]
         return z
 
     def transpose_times(self, r: Array) -> Array:
         """Aᵀ r"""
         out = np.empty(self.X.shape[1] + 1)
-        out[:-1] = self.XT @ r
+        out[:-1] = self.dot(self.XT, r)
         out[-1] = np.add.reduce(r)
         return out
 
@@ -47,19 +53,19 @@ class Block:
         losses = np.log1p(odds)
         if beyond is not None:
             losses += beyond
-        loss = np.add.reduce(losses) if self.c is None else losses @ self.c
+        loss = np.add.reduce(losses) if self.c is None else np.dot(losses, self.c)
         total = np.add(odds, 1, out=losses)
         wrong = np.divide(odds, total, out=odds)
         if self.c is not None:
             wrong *= self.c
         return float(loss), wrong, total
 
-    def evaluate(self, theta: Array, hessian: bool) -> tuple[Any, ...]:
-        """This block's share of the loss, the gradient (4) and, if asked, the Hessian (6)."""
+    def evaluate(self, theta: Array, hessian: Any) -> tuple[Any, ...]:
+        """This block's share of the loss, the gradient (4) and, given a dtype, the Hessian (6)."""
         loss, wrong, total = self.loss(theta)
         g = self.transpose_times(wrong * self.signs)
         if hessian:
-            return loss, g, self.gram(np.divide(wrong, total, out=total))
+            return loss, g, self.gram(np.divide(wrong, total, out=total), hessian)
         return loss, g
 
     def curvatures(self, theta: Array) -> Array:
@@ -69,46 +75,68 @@ class Block:
             self.known = theta, wrong / total
         return self.known[1]
 
-    def gram(self, d: Array) -> Array:
+    def gram(self, d: Array, dtype: Any = float) -> Array:
         """Aᵀ diag(d) A"""
         N, K = self.X.shape
-        H = np.empty((K + 1, K + 1))
+        H = np.zeros((K + 1, K + 1))
         H[-1] = H[:, -1] = self.transpose_times(d)
         if self.sparse:
-            scaled = self.X.copy()
-            scaled.data *= np.repeat(d, np.diff(scaled.indptr))
-            H[:-1, :-1] = (self.XT.tocsr() @ scaled).toarray()
-        elif K <= 12:
+            H[:-1, :-1] = self.sparse_gram(d).toarray()
+        elif K <= SHORT_ROW:
             # With short rows, NumPy is faster along columns, and BLAS on pieces this small.
-            H[:-1, :-1] = 0
-            scaled = np.multiply(self.XT, d, order="C")
             for i in range(0, N, 4096):
-                H[:-1, :-1] += scaled[:, i : i + 4096] @ self.X[i : i + 4096]
+                X = self.X[i : i + 4096]
+                H[:-1, :-1] += self.dot(np.multiply(X.T, d[i : i + 4096], order="C"), X)
         else:
-            scaled = self.X * np.sqrt(d)[:, None]
-            H[:-1, :-1] = scaled.T @ scaled  # NumPy sees the symmetry, and does half the work
+            scaled = self.X.astype(dtype)
+            scaled *= np.sqrt(d.astype(dtype))[:, None]
+            H[:-1, :-1] = np.dot(
+                scaled.T, scaled
+            )  # NumPy sees the symmetry, and does half the work
         return H
 
+    def sparse_gram(self, d: Array) -> Any:
+        scaled = self.X.copy()
+        scaled.data *= np.repeat(d, np.diff(scaled.indptr))
+        return self.XT.tocsr() @ scaled
+
+    def in_type(self, dtype: Any) -> Block:
+        """This block, or its float32 copy, which is read twice as fast."""
+        if dtype is not np.float32:
+            return self
+        if self.twin is None:
+            self.twin = Block(self.X.astype(dtype), self.signs, self.c, self.raw)
+        return self.twin
+
     def hessian_times(self, theta: Array, v: Array) -> tuple[Array]:
-        z = self.times(v)
+        """In the precision of v."""
+        block = self.in_type(v.dtype.type)
+        z = block.times(v)
         z *= self.curvatures(theta)
-        return (self.transpose_times(z),)
+        return (block.transpose_times(z),)
 
     def hessian_edges(self, theta: Array) -> tuple[Array, Array]:
         """The Hessian's diagonal over w, and its last row."""
         d = self.curvatures(theta)
-        squares = self.XT.power(2) if self.sparse else self.XT**2
-        return squares @ d, self.transpose_times(d)
+        if self.sparse:
+            return self.XT.power(2) @ d, self.transpose_times(d)
+        return np.einsum("i,ij,ij->j", d, self.X, self.X), self.transpose_times(d)
 
-    def shifts(self, theta: Array, steps: list[Array], enough: list[float]) -> tuple[float, ...]:
-        """Each step's largest |Δz| / (1 + |z|), or just |Δz| where that is already `enough`."""
-        found, scale = [], None
+    def sparse_hessian(self, theta: Array) -> tuple[Any, Array]:
+        """The Hessian over w, and its last row."""
+        d = self.curvatures(theta)
+        return self.sparse_gram(d), self.transpose_times(d)
+
+    def shifts(
+        self, theta: Array, steps: list[Array | None], enough: list[float]
+    ) -> tuple[Any, ...]:
+        """Each step's largest |Δz| / (1 + |z|), or just |Δz| where that is already small `enough`."""
+        found = []
         for step, limit in zip(steps, enough):
-            dz = np.abs(self.times(step))
-            if dz.max() > limit:
-                scale = 1 + np.abs(self.times(theta)) if scale is None else scale
-                dz /= scale
-            found.append(float(dz.max()))
+            dz = np.zeros(1) if step is None else np.abs(self.times(step))
+            if np.maximum.reduce(dz) > limit:
+                dz /= 1 + np.abs(self.times(theta))
+            found.append(float(np.maximum.reduce(dz)))
         return tuple(found)
 
     def shift_from_raw(self, theta: Array, original: Array) -> tuple[float]:

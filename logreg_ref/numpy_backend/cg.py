@@ -1,90 +1,90 @@
-"""Newton's step by conjugate gradients, for more columns than a Hessian can be formed for."""
+"""Newton's step by conjugate gradients, which need only products with the Hessian."""
 
 from __future__ import annotations
 
 import math
-from typing import Any, Callable
+from typing import Any
 
 import numpy as np
 
 from ..reference.stopping import failure
 from .arrays import Array
 from .block import Block
-from .problem import Point, norm
+from .preconditioners import Diagonal, Elimination, exclusive_range
+from .problem import Point, Problem, norm
 
-MAX_PRODUCTS = 5000
+MAX_PRODUCTS = 50_000  # in one fit
+SLOW = 15  # products in one solve, past which a better preconditioner is worth looking for
 
 
-class Diagonal:
-    """Stands in for a factor: columns centred and scaled by the Hessian at `theta`."""
+class Iterative:
+    """Stands in for a factor of the Hessian at `theta`. It lasts a whole fit: see `move`."""
 
-    def __init__(self, at: Point) -> None:
-        self.theta, self.problem = at.theta, at.problem
-        lam, scale, R = at.problem.penalty
-        diagonal, edge = at.problem.rows.reduce(Block.hessian_edges, at.theta)
-        if not math.isfinite(diagonal.sum() + at.value):
+    def __init__(self, problem: Problem, budget: int) -> None:
+        """The fit fails if it needs more than `budget` products."""
+        self.problem, self.budget = problem, budget
+        self.theta: Array = np.empty(0)
+        self.value = math.inf
+        self.better: Elimination | None = None
+        self.exclusive: Any = None
+        self.products = 0
+
+    def move(self, at: Point) -> None:
+        self.theta = at.theta
+        if not math.isfinite(at.value + at.g.sum()):
             raise failure("overflow")
-        self.least = lam * scale[:-1] ** 2  # the curvature that the penalty alone guarantees
-        diagonal += self.least if R is None else self.least + lam * R[0, :-1] ** 2
-        edge += at.problem.penalty.times(np.append(np.zeros(len(diagonal)), 1.0))
-        self.centre = edge[:-1] / edge[-1]
-        # Centring can cancel to nothing but rounding error.
-        floor = np.maximum(self.least, 1e-14 * diagonal)
-        centred = np.maximum(diagonal - self.centre * edge[:-1], floor)
-        self.sizes = np.sqrt(np.append(centred, edge[-1]))
+        if at.value < 0.25 * self.value or self.products > SLOW:  # curvature falls as L does
+            self.diagonal, self.value = Diagonal(at), at.value
+        if self.products > SLOW:
+            if self.exclusive is None:
+                self.exclusive = exclusive_range(self.problem.rows.X)
+            self.better = Elimination.at(at, *self.exclusive) if self.exclusive else None
+        # Float32 products err by 1e-7 of the largest curvature, which must not hide the least.
+        single = self.problem.rows.keeps and self.diagonal.spread < 1e7
+        self.dtype = np.float32 if single else np.float64
 
     def whiten(self, g: Array) -> Array:
-        u = g.copy()
-        u[:-1] -= g[-1] * self.centre
-        u /= self.sizes
-        return u
+        return (self.better or self.diagonal).whiten(g)
 
     def colour(self, u: Array) -> Array:
-        v = u / self.sizes
-        v[-1] -= self.centre @ v[:-1]
-        return v
+        return (self.better or self.diagonal).colour(u)
 
-    def product(self, u: Array) -> Array:
-        """The Hessian times u, in the whitened variables."""
-        v = self.colour(u)
-        (Hv,) = self.problem.rows.reduce(Block.hessian_times, self.theta, v)
-        return self.whiten(Hv + self.problem.penalty.times(v))
+    def times(self, v: Array) -> Array:
+        """H v"""
+        self.products += 1
+        self.budget -= 1
+        if self.budget < 0:
+            raise failure("precision", "conjugate gradients converge too slowly")
+        size = np.abs(v).max() or 1.0  # keeps float32 in its range
+        (Hv,) = self.problem.rows.reduce(
+            Block.hessian_times, self.theta, (v / size).astype(self.dtype)
+        )
+        product: Array = size * Hv + self.problem.penalty.times(v)
+        return product
 
-    def step(self, at: Point) -> Array:
-        """Rough while far from the optimum, where an exact step would be wasted."""
-        b = self.whiten(-at.g)
-        distance = math.sqrt(b @ b / at.value)
-        self.u = solve(self.product, b, rtol=min(0.3, max(distance**0.5, 0.01)))[0]
-        return self.colour(self.u)
+    def solve(self, b: Array, accuracy: float, most: int = MAX_PRODUCTS) -> Array:
+        from scipy.sparse.linalg import LinearOperator, cg
+
+        M = len(b)
+        H = LinearOperator((M, M), lambda u: self.whiten(self.times(self.colour(u))), dtype=float)
+        return self.colour(cg(H, self.whiten(b), rtol=accuracy, maxiter=most)[0])
+
+    def step(self, at: Point, near: float) -> Array:
+        """No more exact than is useful: rough when far off, and enough to get `near` and stop."""
+        distance = norm(self.whiten(at.g)) / math.sqrt(at.value)
+        self.products = 0
+        # Until we know whether there is a better preconditioner, do not toil with a poor one.
+        most = SLOW + 1 if self.exclusive is None else MAX_PRODUCTS
+        return self.solve(
+            -at.g, min(0.3, max(distance**0.5, 0.01, near / 4 / (distance or near))), most
+        )
 
     def confirm(self, at: Point, d: Array, tol: float) -> Array:
-        """The step again, provably within `tol`: a rough one can miss a flat direction entirely.
-
-        In variables where the penalty's Hessian is the identity, the error is at most the residual.
-        """
-        ratio = self.sizes / np.append(np.sqrt(self.least), self.sizes[-1])
-        allowed = tol * (norm(at.theta) + norm(d)) * math.sqrt(self.least.min())
-        u, failed = solve(
-            lambda v: ratio * self.product(ratio * v),
-            ratio * self.whiten(-at.g),
-            x0=self.u / ratio,
-            M=operator(lambda r: r / ratio**2, len(ratio)),
-            rtol=0,
-            atol=max(allowed, 1e-300),
-        )
-        if failed:
-            raise failure("precision", "columns are nearly collinear")
-        return self.colour(ratio * u)
-
-
-def operator(product: Callable[[Array], Array], M: int) -> Any:
-    from scipy.sparse.linalg import LinearOperator
-
-    return LinearOperator((M, M), product, dtype=float)
-
-
-def solve(product: Callable[[Array], Array], b: Array, **settings: Any) -> tuple[Array, int]:
-    from scipy.sparse.linalg import cg
-
-    u, failed = cg(operator(product, len(b)), b, maxiter=MAX_PRODUCTS, **settings)
-    return u, failed
+        """The step again, provably within `tol`: a rough one can miss a flat direction entirely."""
+        for _ in range(10):
+            residual = -at.g - self.times(d)
+            error, allowed = self.diagonal.bound(residual), tol * norm(at.theta + d) + 1e-16
+            if error <= allowed:
+                return d
+            d = d + self.solve(residual, max(min(allowed / error / 2, 0.3), 1e-4))
+        raise failure("precision", "columns are nearly collinear")

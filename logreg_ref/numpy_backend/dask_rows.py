@@ -10,7 +10,7 @@ import dask
 import numpy as np
 
 from .arrays import as_matrix
-from .rows import Parts, Rows
+from .rows import Parts, Rows, combiner
 
 
 class DaskRows(Rows):
@@ -31,11 +31,9 @@ class DaskRows(Rows):
         c = None if self.c is None else self.c[start:stop]
         return dask.delayed(functools.partial(on_chunk, work, start, signs, c, self.change))(chunk)
 
-    def reduce(
-        self, method: Callable[..., Parts], *args: Any, by: Callable[..., Any] = operator.add
-    ) -> Parts:
-        parts = self.map(self.task, lambda rows, _: rows.reduce(method, *args, by=by))
-        return tuple(functools.reduce(by, results) for results in zip(*parts))
+    def reduce(self, method: Callable[..., Parts], *args: Any, by: Any = operator.add) -> Parts:
+        parts: list[Parts] = self.map(self.task, lambda rows, _: rows.reduce(method, *args, by=by))
+        return functools.reduce(combiner(by), parts)
 
     def take(self, index: Any) -> Any:
         return self.X[index].compute()

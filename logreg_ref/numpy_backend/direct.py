@@ -17,7 +17,7 @@ MAX_ROUNDS = 8
 
 
 class Factor:
-    """L Lᵀ = H, the Hessian at `theta`."""
+    """L Lᵀ = H, the Hessian at `theta`. One lent by a sample has no `theta`, and proves nothing."""
 
     def __init__(self, L: Array, theta: Array | None) -> None:
         self.L, self.theta = L, theta
@@ -30,7 +30,7 @@ class Factor:
         """L⁻ᵀ u: a step in those variables, as a step in θ."""
         return np.asarray(lapack.dtrtrs(self.L, u, lower=1, trans=1)[0])
 
-    def step(self, at: Point) -> Array:
+    def step(self, at: Point, near: float = 0.0) -> Array:
         return np.asarray(lapack.dpotrs(self.L, -at.g, lower=1)[0])
 
     def confirm(self, at: Point, d: Array, tol: float) -> Array:
@@ -39,6 +39,11 @@ class Factor:
 
 def factorise(at: Point, min_pivot: float = MIN_PIVOT) -> tuple[Point, Factor]:
     """The factor at this point, after a change of variables if columns nearly repeat others."""
+    if at.problem.dtype is np.float32:
+        at = at if at.H is not None else at.problem.evaluate(at.theta, hessian=True)
+        if factor := coarse_factor(at):
+            return at, factor
+        at.problem.dtype, at = float, at._replace(H=None)
     sizes = None
     for attempt in range(MAX_ROUNDS):
         if at.H is None:
@@ -69,6 +74,17 @@ def factorise(at: Point, min_pivot: float = MIN_PIVOT) -> tuple[Point, Factor]:
         at = problem.changed(T - T @ mix).evaluate(at.theta + mix @ at.theta, hessian=True)
     assert sizes is not None
     raise dependent((T[:, j] * sizes).tolist(), j, problem.penalty.lam > 0)
+
+
+def coarse_factor(at: Point) -> Factor | None:
+    """The factor of a float32 Hessian, if it is so well conditioned that seven digits are enough."""
+    assert at.H is not None
+    diagonal = at.H.diagonal()
+    L, failed = lapack.dpotrf(at.H, lower=1, clean=0)
+    if failed or not (diagonal.min() > 1e-20 and diagonal.max() + at.value < 1e30):
+        return None
+    least = lapack.dpocon(L / np.sqrt(diagonal)[:, None], 1.0, uplo="L")[0]  # about the eigenvalue
+    return Factor(L, at.theta) if least > 1e-5 else None
 
 
 def independent_columns(H: Array, min_pivot: float) -> tuple[Any, Any]:

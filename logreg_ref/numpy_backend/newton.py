@@ -17,18 +17,22 @@ from ..reference.stopping import (
 )
 from .arrays import Array
 from .block import Block
-from .cg import Diagonal
+from .cg import Iterative
 from .direct import Factor, factorise
 from .problem import Point, norm
 from .run import Run
 
-Metric = Union[Factor, Diagonal]
+Metric = Union[Factor, Iterative]
 
 MAX_DRIFT = 0.05  # a Hessian still judges convergence after logits have moved by this share
 
 
-def measure(at: Point, direct: bool) -> tuple[Point, Metric]:
-    return factorise(at) if direct else (at, Diagonal(at))
+def measure(at: Point, metric: Metric | None) -> tuple[Point, Metric]:
+    """The Hessian at this point, in the form that the fit uses."""
+    if not isinstance(metric, Iterative):
+        return factorise(at)
+    metric.move(at)
+    return at, metric
 
 
 def advance(at: Point, d: Array, slope: float, flat: float, hessian: bool) -> Point:
@@ -46,33 +50,39 @@ def advance(at: Point, d: Array, slope: float, flat: float, hessian: bool) -> Po
     return new if t == last else at.problem.evaluate(at.theta + t * d)
 
 
-def newton(at: Point, metric: Metric | None, direct: bool, run: Run) -> None:
+def newton(at: Point, metric: Metric | None, run: Run) -> None:
     """Iterate to the optimum, which is left in `run`. A Hessian is reused while it serves well."""
     lam, c = run.options.lam, at.problem.rows.c
     lightest = 1.0 if lam or c is None else float(c[c > 0].min())
     rule = StoppingRule(run.options.tol)
-    cost = 1 + at.problem.M / 12  # of a Hessian, in passes
-    previous = math.inf
+    near = rule.tol / 6  # the typical Δz at which the largest is likely to meet the rule
+    cost = 1 + at.problem.M / 20  # of a Hessian, in passes
+    previous, renew = math.inf, False
     for _ in range(2 * run.options.max_iter + 1):  # at most one new Hessian between two steps
-        if metric is None or at.H is not None or not direct:
-            at, metric = measure(at, direct)
+        if renew or metric is None or at.H is not None or isinstance(metric, Iterative):
+            at, metric = measure(at, metric)
         problem, fresh = at.problem, metric.theta is at.theta
-        d = metric.step(at)
+        d = metric.step(at, near)
         slope = float(at.g @ d)
         distance = math.sqrt(max(-slope, 0) / at.value) if at.value else 0.0  # a typical Δz
-        if not fresh and not distance <= previous * min(0.02 * cost, 0.4):
-            metric = None
+        rate = distance / previous if previous else 1.0
+        # An old Hessian gains digits at a steady rate. Would they cost more than a new one?
+        if renew := not fresh and distance * min(2 * rate, 1) ** (cost + 3) > near:
             continue
 
         shift, error = 0.0, math.inf
-        if distance <= rule.tol / 2 or (fresh and distance <= 1e-6 and distance > previous / 4):
+        if distance <= near or (fresh and distance <= 1e-6 and rate > 0.25):
+            if renew := metric.theta is None:
+                continue
             d = metric.confirm(at, d, 4 * rule.tol)
             slope = float(at.g @ d)
-            shift, drift = shifts(at, d, metric, rule.tol)
-            if not drift <= MAX_DRIFT:
-                metric = None
-                continue
+            moved = None if fresh else at.theta - metric.theta
+            shift, drift = problem.rows.reduce(
+                Block.shifts, at.theta, [d, moved], [rule.tol, MAX_DRIFT], by=max
+            )
             error = step_error(norm(problem.original(d)), norm(problem.original(at.theta)), shift)
+            if renew := not fresh and (drift > MAX_DRIFT or (rate > 0.5 and error > rule.tol)):
+                continue
         if lam == 0:
             check_separation(at.value, lightest, slope, shift)
         if error < math.inf and (fresh or error <= rule.tol) and rule.met(error):
@@ -80,24 +90,15 @@ def newton(at: Point, metric: Metric | None, direct: bool, run: Run) -> None:
             return
 
         far = distance > 0.1
-        refresh = direct and (metric.theta is None or distance > 0.004 * cost)
-        new = advance(at, d, slope, 0.1 if far else 0.3, refresh and not (far and cost > 3))
+        renew = isinstance(metric, Factor) and (
+            metric.theta is None or distance > min(cost**2 / 300, 0.2)
+        )
+        new = advance(at, d, slope, 0.1 if far else 0.3, renew and not (far and cost > 2))
         if new is at and fresh:
             raise failure("stuck", "newton")
-        if refresh or new is at:
-            metric = None
-        at, previous = new, distance
+        at, previous, renew = new, distance, renew or new is at
         run.record(problem.original(at.theta), at.value)
     raise failure("max-iter", run.options.max_iter)
-
-
-def shifts(at: Point, d: Array, metric: Metric, tol: float) -> tuple[float, float]:
-    """How far the step moves the logits, and how far they have moved since the Hessian."""
-    if metric.theta is None:
-        return math.inf, math.inf
-    steps = [d] if metric.theta is at.theta else [d, at.theta - metric.theta]
-    found = at.problem.rows.reduce(Block.shifts, at.theta, steps, [tol, MAX_DRIFT], by=np.maximum)
-    return found[0], max(found[1:], default=0.0)
 
 
 def finish(at: Point, d: Array, slope: float, run: Run) -> None:

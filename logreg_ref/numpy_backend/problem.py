@@ -9,8 +9,8 @@ import numpy as np
 
 from ..reference.checks import Options
 from ..reference.stopping import failure
-from .arrays import Array
-from .block import Block
+from .arrays import Array, is_sparse
+from .block import SHORT_ROW, Block
 from .exact import changed_columns, transform
 from .rows import Rows
 
@@ -82,11 +82,14 @@ class Problem:
 
     def __init__(self, rows: Rows, penalty: Penalty, T: Array | None = None) -> None:
         self.rows, self.penalty, self.T = rows, penalty, T
-        self.base = self
+        self.origin: Problem | None = None
         self.N, self.M = rows.X.shape[0], rows.X.shape[1] + 1
+        # A Hessian only steers, so float32 serves until `factorise` finds it too coarse.
+        single = self.M > SHORT_ROW + 1 and self.N * self.M**2 > 2e6 and not is_sparse(rows.X)
+        self.dtype: Any = np.float32 if single and T is None else float
 
     def evaluate(self, theta: Array, hessian: bool = False) -> Point:
-        loss, g, *rest = self.rows.reduce(Block.evaluate, theta, hessian)
+        loss, g, *rest = self.rows.reduce(Block.evaluate, theta, hessian and self.dtype)
         H = self.penalty.add_to(rest[0]) if hessian else None
         g += self.penalty.times(theta)
         return Point(self, theta, loss + self.penalty.value(theta), g, H)
@@ -96,14 +99,15 @@ class Problem:
 
     def changed(self, T: Array) -> Problem:
         """The user's problem in the variables T⁻¹θ. T leaves the column of ones alone."""
-        rows, (lam, scale, R) = self.base.rows, self.base.penalty
+        origin = self.origin or self
+        rows, (lam, scale, R) = origin.rows, origin.penalty
         changed = changed_columns(T)
         change = changed, T[:, changed]
         R = np.diag(scale) if R is None else np.vstack([np.diag(scale), R])
         R[:, :-1] = transform(R[:, :-1], R[:, -1], *change)
         penalty = Penalty(lam, np.zeros(self.M), R)
         problem = Problem(type(rows)(rows.X, rows.signs, rows.c, change), penalty, T)
-        problem.base = self.base
+        problem.origin = origin
         return problem
 
 

@@ -12,10 +12,10 @@ from .arrays import Array, check_cells, is_sparse
 from .block import Block
 from .exact import transform
 
-BLOCK_CELLS = 1 << 19  # 4 MB: still in cache for the second product of a pass
-BLOCK_ROWS = 1 << 15  # long enough that threads seldom wait for each other's turn in Python
+BLOCK_CELLS = 1 << 18  # 2 MB: still in cache for the second product of a pass
+BLOCK_ROWS = 1024  # at least, or adding up the blocks' Hessians would cost more than making them
 BLOCK_NONZEROS = 1 << 21
-SHARED_CELLS = 1 << 18  # less work than this is not worth waking a thread for
+SMALL_CELLS = 1 << 23  # up to 64 MB of data, a copy of it is of no concern
 
 Parts = tuple[Any, ...]
 Change = tuple[Any, Array]  # the columns that a change of variables replaces, and their recipes
@@ -28,9 +28,9 @@ def cuts(X: Any) -> list[int]:
         cells = X.nnz + 4 * N
         count = -(-cells // max(BLOCK_NONZEROS, 20 * K))  # each block returns K numbers
     else:
-        cells = N * K
-        count = -(-N // max(min(BLOCK_CELLS // K, BLOCK_ROWS), 256))
-    if count > 1 or cells >= SHARED_CELLS:
+        cells = N * max(K, 6)  # short rows cost little beside their exp and log
+        count = -(-cells // max(BLOCK_CELLS, min(BLOCK_ROWS * K, 8 * BLOCK_CELLS)))
+    if cells > BLOCK_CELLS:  # less is not worth waking a thread for
         count += count % 2
     count = min(count, N)
     return [N * i // count for i in range(count + 1)]
@@ -39,11 +39,19 @@ def cuts(X: Any) -> list[int]:
 def floats(X: Any) -> Any:
     """A block in float64, laid out as BLAS and SciPy's sparse products need. Often X itself."""
     if is_sparse(X):
-        X = X.astype(float)  # a copy, so that tidying it leaves the user's matrix alone
-        X.sum_duplicates()
+        X = X.astype(float, copy=False)
+        if not X.has_canonical_format:
+            X = X.copy()  # tidying must leave the user's matrix alone
+            X.sum_duplicates()
         return X
     ready = X.dtype == np.float64 and 8 in X.strides and min(X.strides) > 0 and X.flags.aligned
     return X if ready else X.astype(float)
+
+
+def combiner(by: Any) -> Callable[[Parts, Parts], Parts]:
+    if callable(by):
+        return lambda a, b: tuple(map(by, a, b))
+    return lambda a, b: tuple(way(u, v) for way, u, v in zip(by, a, b))
 
 
 class Rows:
@@ -52,6 +60,8 @@ class Rows:
     def __init__(self, X: Any, signs: Any, c: Array | None, change: Change | None = None) -> None:
         self.X, self.signs, self.c, self.change = X, signs, c, change
         self.cuts = self.split()
+        # A dense block is cheap to make again, and keeping them all could double the memory.
+        self.keeps = is_sparse(X) or (isinstance(X, np.ndarray) and X.size <= SMALL_CELLS)
         self.kept: dict[int, Block] = {}
 
     def split(self) -> list[int]:
@@ -65,21 +75,16 @@ class Rows:
         if self.change:
             X = transform(raw, 1.0, *self.change)
         block = Block(X, self.signs[part], None if self.c is None else self.c[part], raw)
-        # A tall dense block is cheap to make again, and keeping them all could double the memory.
-        if block.sparse or len(self.cuts) <= 3:
+        if self.keeps:
             self.kept[i] = block
         return block
 
-    def reduce(
-        self, method: Callable[..., Parts], *args: Any, by: Callable[..., Any] = operator.add
-    ) -> Parts:
-        """method(block, *args) over all blocks, with each of its results combined `by`."""
+    def reduce(self, method: Callable[..., Parts], *args: Any, by: Any = operator.add) -> Parts:
+        """method(block, *args) over all blocks. `by` combines its results: one way, or one each."""
         if len(self.cuts) == 2:
             return method(self.block(0), *args)
         return threads.fold(
-            lambda i: method(self.block(i), *args),
-            len(self.cuts) - 1,
-            lambda a, b: tuple(map(by, a, b)),
+            lambda i: method(self.block(i), *args), len(self.cuts) - 1, combiner(by)
         )
 
     def take(self, index: Any) -> Any:

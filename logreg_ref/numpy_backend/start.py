@@ -72,6 +72,8 @@ def begin(problem: Problem) -> tuple[Point, Factor | None]:
         except ConvergenceError:  # say, a column that is zero in the sample
             pass
         else:
+            if factor is None or (smaller.dtype is float and smaller.N * problem.M**2 > 2e6):
+                problem.dtype = float
             at = problem.evaluate(guess, hessian=factor is None)
             if at.value <= value:  # outliers that the sample missed can make it a poor start
                 return at, factor
@@ -88,6 +90,7 @@ def rough_optimum(problem: Problem) -> tuple[Array, Factor | None]:
         slope = float(at.g @ d)
         if factor.theta is not None and -slope <= min(4 * problem.M / problem.N, 0.02) * at.value:
             unchanged = at.problem is problem
-            return at.problem.original(at.theta + d), Factor(factor.L, None) if unchanged else None
+            lent = Factor(factor.L, None) if unchanged else None
+            return at.problem.original(at.theta + d), lent
         at, factor = advance(at, d, slope, 0.1, hessian=False), None
     return at.problem.original(at.theta), None

@@ -39,7 +39,7 @@ def team() -> Iterator[None]:
             for library in libraries():
                 library.set_num_threads(1)
         _users += 1
-        crew = _team.crew = Crew(min(_found, default=os.cpu_count() or 1))
+        crew = _team.crew = Crew(min(_found) if _found else os.cpu_count() or 1)
     try:
         with np.errstate(all="ignore"):  # results are checked for overflow instead
             yield

@@ -27,10 +27,10 @@ def solve_wide(rows: Rows, descend: Callable[[Problem], None], run: Run) -> None
     if options.standardize:
         mean, scale = mean_and_scale(rows)
         X = (X - mean) / scale
-    largest = np.maximum(X.max(axis=0), -X.min(axis=0))
 
-    def attempt(reduced: Array, to_w: Callable[[Array], Array]) -> tuple[Array, Array, Array, Any]:
+    def attempt(reduction: Reduction, largest: Any) -> tuple[Array, Array, Array, Any]:
         """w, the logits and the residuals at the optimum, and the columns that need more care."""
+        reduced, to_w = reduction
 
         def leave(theta: Array) -> Array:
             w = to_w(theta[:-1]) / scale
@@ -47,15 +47,18 @@ def solve_wide(rows: Rows, descend: Callable[[Problem], None], run: Run) -> None
 
     sound = False
     with contextlib.suppress(ConvergenceError):
-        w, z, r, large = attempt(*by_gram(X))
+        reduction = by_gram(X)
+        longest = np.linalg.norm(reduction[0], axis=1).max()  # no cell exceeds its row's length
+        w, z, r, large = attempt(reduction, longest)
         # ‖g‖ / λ bounds the error in w, whatever squaring lost.
-        sound = not large.any() and norm(w + r @ X / options.lam) <= 4 * options.tol * norm(w)
+        sound = not large.any() and norm(w + r @ X / options.lam) <= 8 * options.tol * norm(w)
     if not sound:
-        _, z, _, large = attempt(*by_qr(X, largest, np.zeros(len(largest), bool)))
+        largest = np.maximum(X.max(axis=0), -X.min(axis=0))
+        _, z, _, large = attempt(by_qr(X, largest, np.zeros(len(largest), bool)), largest)
         if large.sum() > MAX_COLUMNS:
             raise failure("precision", "the rows are nearly collinear")
         if large.any():
-            _, z, _, _ = attempt(*by_qr(X, largest, large))
+            _, z, _, _ = attempt(by_qr(X, largest, large), largest)
     fit = run.result()
     missed = rows.X @ np.array(fit.w) + fit.b - z
     check_logits_kept(float(np.max(np.abs(missed) / (1 + np.abs(z)))), options.tol)

@@ -10,14 +10,17 @@ This folder stands alone: copy it anywhere, under any name. Read it in this orde
     interface    the functions below
 """
 
+from .certificate import Certificate, certify
 from .errors import ConvergenceError, InputError
 from .formulas import sigmoid
 from .interface import Fit, fit, gradient, logit, objective, predict, probability, steps
 
 __all__ = [
+    "Certificate",
     "ConvergenceError",
     "Fit",
     "InputError",
+    "certify",
     "fit",
     "gradient",
     "logit",

@@ -75,6 +75,8 @@ def check_sequence(values: "Any", name: str) -> int:
 
 def check_vector(values: "Any", name: str, unit: str = "column") -> "Vector":
     check_sequence(values, name)
+    if all(kind is float for kind in set(map(type, values))) and math.isfinite(sum(values)):
+        return list(values)  # the usual case, checked in bulk
     place = f"{name}, {unit} "
     return [check_number(value, place, j) for j, value in enumerate(values)]
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from .linalg import Matrix, Vector
     from .solvers import Step
 
-MAX_CELLS = 50_000_000  # about 3 GB as lists
+MAX_CELLS = 10_000_000  # about a gigabyte as lists
 MAX_WORK = 10_000_000_000  # minutes for each Hessian
 
 
