@@ -6,7 +6,7 @@ from typing import Any, Callable
 
 from . import backends, frames, labels
 from .model import Model, Report
-from .reference import Fit
+from .reference import Certificate, Fit
 
 
 def fit(
@@ -33,7 +33,7 @@ def fit(
     >>> model.predict([[0], [5]])
     ['no', 'yes']
     """
-    X, columns = frames.features(X)
+    X, columns = frames.features(X, baseline=lam == 0)
     name, module = backends.choose(backend, X, solver)
     X, y, sample_weight, pair = prepare(name, X, y, sample_weight, positive)
     departures = {"penalize_intercept": penalize_intercept, "standardize": standardize}
@@ -72,6 +72,12 @@ def gradient(
     return g
 
 
+def certify(w: Any, b: float, X: Any, y: Any, lam: float = 1.0, **options: Any) -> Certificate:
+    """Proven bounds on each coefficient's distance from the optimum, with `objective`'s options."""
+    proof: Certificate = evaluate("certify", w, b, X, y, lam, **options)
+    return proof
+
+
 def evaluate(
     function: str,
     w: Any,
@@ -87,8 +93,8 @@ def evaluate(
     positive: Any = None,
 ) -> Any:
     """Call the backend's `function` of given coefficients and data."""
-    X, _ = frames.features(X)
-    name, module = backends.choose(backend, X)
+    X, _ = frames.features(X, baseline=lam == 0)
+    name, module = backends.choose(backend, X, "newton" if function == "certify" else None)
     X, y, sample_weight, _ = prepare(name, X, y, sample_weight, positive)
     return getattr(module, function)(
         backends.as_lists(w),

@@ -38,12 +38,14 @@ def load_numpy() -> ModuleType:
     return numpy_backend
 
 
-def worth_numpy(N: int, K: int) -> bool:
+def worth_numpy(N: int, K: int, fits: int = 1) -> bool:
     """Whether fitting N rows of K columns repays the import."""
-    return N * (K + 5) * (min(N, K) + 5) > WORTH_IMPORTING and numpy_installed()
+    return fits * N * (K + 5) * (min(N, K) + 5) > WORTH_IMPORTING and numpy_installed()
 
 
-def choose(backend: str, X: Any, solver: str | None = None) -> tuple[str, ModuleType]:
+def choose(
+    backend: str, X: Any, solver: str | None = None, fits: int = 1
+) -> tuple[str, ModuleType]:
     """The name and module of the backend for X. `solver` is None unless the job is a fit."""
     if backend not in ("auto", "reference", "numpy"):
         raise InputError(f"backend is {backend!r}, but must be auto, reference or numpy")
@@ -52,7 +54,7 @@ def choose(backend: str, X: Any, solver: str | None = None) -> tuple[str, Module
             # NumPy alone is not enough for the backend, but the reference can read its arrays.
             backend = "numpy" if numpy_installed() else "reference"
         elif solver and isinstance(X, (list, tuple)) and X and hasattr(X[0], "__len__"):
-            backend = "numpy" if worth_numpy(len(X), len(X[0])) else "reference"
+            backend = "numpy" if worth_numpy(len(X), len(X[0]), fits) else "reference"
     return ("numpy", load_numpy()) if backend == "numpy" else ("reference", reference)
 
 

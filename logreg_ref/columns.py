@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import NamedTuple
+
+from .reference import InputError
 
 
 class Column(NamedTuple):
@@ -22,3 +25,55 @@ class Column(NamedTuple):
         if self.levels is None:
             return [self.name]
         return [f"{self.name}={level}" for level in self.levels]
+
+    def checked(self) -> Column:
+        """This column as read from a model file."""
+        levels = self.levels if self.levels is None else tuple(self.levels)
+        texts = [*(levels or ()), *([] if self.baseline is None else [self.baseline])]
+        sound = all(isinstance(text, str) for text in [self.name, *texts])
+        if not sound or len(set(texts)) < len(texts) or isinstance(self.levels, str):
+            raise ValueError(f"a column is {self!r:.80}")
+        return self._replace(levels=levels)
+
+
+def split_weights(columns: list[Column], w: list[float]) -> list[float | dict[str, float]]:
+    """For each column its weight or, if it is text, the weight of each level."""
+    weights = iter(w)
+    return [
+        next(weights)
+        if column.levels is None
+        else dict(
+            zip(column.levels, weights), **dict.fromkeys(filter(None, [column.baseline]), 0.0)
+        )
+        for column in columns
+    ]
+
+
+def find(name: str, names: list[str], among: str) -> int:
+    """The position of the column `name`. Case matters only if it has to."""
+    for key in (str, str.casefold):
+        found = [j for j, other in enumerate(names) if key(other) == key(name)]
+        if len(found) > 1:
+            raise InputError(f"{among} has {len(found)} columns named {name!r}: rename them")
+        if found:
+            return found[0]
+    raise InputError(f"{among} has no column {name!r}. {suggest(name, names)}")
+
+
+def find_all(wanted: list[str], names: list[str], among: str) -> list[int]:
+    """`find` for many names, without searching for each that is spelled exactly and once."""
+    counts, places = Counter(names), {name: j for j, name in enumerate(names)}
+    return [places[name] if counts[name] == 1 else find(name, names, among) for name in wanted]
+
+
+def suggest(name: str, names: list[str]) -> str:
+    import difflib
+
+    for close in difflib.get_close_matches(name, names, 1):
+        return f"Did you mean {close!r}?"
+    return "It has " + ", ".join(map(repr, names[:12])) + (", …" if len(names) > 12 else "")
+
+
+def printable(text: object) -> str:
+    """Someone's text for a report, with line breaks and terminal control codes spelled out."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))

@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import stat
+from collections.abc import Iterator
+from typing import TextIO
 
 
-def write_atomically(path: str | os.PathLike[str], text: str) -> None:
-    """Replace the file at `path` by `text`, keeping its permissions and any link to it."""
-    data = text.encode("utf-8")
+@contextlib.contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
+    """A file that takes the place of `path` once it is whole, keeping permissions and links."""
     if os.path.exists(path) and not os.path.isfile(path):  # a pipe or device cannot be replaced
-        with open(path, "wb") as file:
-            file.write(data)
+        with open(path, "w", encoding="utf-8", newline="") as file:
+            yield file
         return
     target = os.path.realpath(path)
     draft = os.path.join(os.path.dirname(target), f".{os.urandom(8).hex()}.tmp")
     try:
-        with open(draft, "xb") as file:
+        with open(draft, "x", encoding="utf-8", newline="") as file:
             if os.path.exists(target):
                 os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)
-    except OSError as error:  # name the user's file, not the draft
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    except OSError as error:
+        if error.filename == draft:
+            error.filename = os.fspath(path)  # the name that the user knows
+        raise
     finally:
         if os.path.exists(draft):
             os.remove(draft)

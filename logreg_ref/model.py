@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from . import backends, frames, reference
 from .columns import Column
-from .files import write_atomically
+from .files import replacing
 from .labels import Label, check_label
 from .reference import InputError
 from .reference.checks import Options, check_number, check_vector
@@ -22,6 +22,14 @@ class Report(NamedTuple):
     iterations: int
     backend: str
     solver: str
+
+
+class Source(NamedTuple):
+    """How the training file was read, so that later files are read in the same way."""
+
+    target: str | None = None
+    weight: str | None = None
+    index_base: int | None = None  # of a LIBSVM file
 
 
 class Model:
@@ -43,13 +51,14 @@ class Model:
         penalize_intercept: bool = True,
         standardize: bool = False,
         columns: list[Column] | None = None,
+        source: Source | None = None,
         report: Report | None = None,
     ) -> None:
         self.w = check_vector(backends.as_lists(w), "w")
         self.b = check_number(b, "b")
         if not self.w:
             raise InputError("w is empty, but a model needs at least one weight")
-        if len(labels) != 2 or labels[0] == labels[1]:
+        if not isinstance(labels, (list, tuple)) or len(labels) != 2 or labels[0] == labels[1]:
             raise InputError(f"labels is {labels!r:.60}, but must be two different values")
         self.labels = (check_label(labels[0], None), check_label(labels[1], None))
         options = Options(
@@ -59,7 +68,7 @@ class Model:
         )
         self.lam = None if lam is None else options.lam
         self.penalize_intercept, self.standardize = bool(penalize_intercept), bool(standardize)
-        self.columns, self.report = columns, report
+        self.columns, self.source, self.report = columns, source or Source(), report
         if columns is not None and len(self.names) != len(self.w):
             raise InputError(f"the columns need {len(self.names)} weights, not {len(self.w)}")
         self._scorer: Any = None
@@ -73,7 +82,8 @@ class Model:
     def names(self) -> list[str]:
         """A name for each weight."""
         if self.columns is None:
-            return [f"x{j}" for j in range(len(self.w))]
+            first = self.source.index_base or 0
+            return [f"x{first + j}" for j in range(len(self.w))]
         return [name for column in self.columns for name in column.features]
 
     def logit(self, X: Any) -> Any:
@@ -89,7 +99,8 @@ class Model:
         return self._apply("predict", X)
 
     def _apply(self, function: str, X: Any) -> Any:
-        X, _ = frames.features(X, self.columns)
+        if not backends.is_array(X):
+            X, _ = frames.features(X, self.columns)
         if backends.is_array(X) and backends.numpy_installed():
             scorer = self._scorer
             if scorer is None or scorer.source != (self.w, self.b, self.labels):
@@ -121,9 +132,11 @@ class Model:
             "penalize_intercept": self.penalize_intercept,
             "standardize": self.standardize,
             "columns": self.columns and [column._asdict() for column in self.columns],
+            "source": self.source._asdict(),
             "report": self.report and self.report._asdict(),
         }
-        write_atomically(path, json.dumps(fields, indent=1, allow_nan=False) + "\n")
+        with replacing(path) as file:
+            file.write(json.dumps(fields, indent=1, allow_nan=False) + "\n")
 
 
 def load(path: str | os.PathLike[str]) -> Model:
@@ -138,14 +151,22 @@ def load(path: str | os.PathLike[str]) -> Model:
         if type(version) is not int or version < 1:
             raise ValueError(f"its format is {version!r:.40}")
         if version <= FORMAT:
-            if fields.get("columns") is not None:
-                fields["columns"] = [Column(**column) for column in fields["columns"]]
-            if fields.get("report") is not None:
-                fields["report"] = Report(**fields["report"])
-            return Model(**fields)
+            return from_fields(fields)
     except (ValueError, TypeError, RecursionError) as error:
         raise InputError(f"{path} is damaged or is not a model file: {error}") from None
     raise InputError(
         f"{path} has format {version}, which is newer than the format {FORMAT} "
         "that this release reads: upgrade logreg_ref"
     )
+
+
+def from_fields(fields: dict[str, Any]) -> Model:
+    if fields.get("columns") is not None:
+        fields["columns"] = [Column(**column).checked() for column in fields["columns"]]
+    if fields.get("report") is not None:
+        fields["report"] = Report(**fields["report"])
+    source = fields["source"] = Source(**fields.get("source", {}))
+    named = all(isinstance(name, (str, type(None))) for name in source[:2])
+    if not named or source.index_base not in (None, 0, 1):
+        raise ValueError(f"its source is {source!r:.80}")
+    return Model(**fields)

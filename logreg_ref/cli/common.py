@@ -1,0 +1,69 @@
+"""What the commands share: reading options, progress, output files and columns of text."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from typing import Any, Callable, TextIO
+
+from ..columns import printable
+from ..files import replacing
+from ..reference import InputError
+from ..tables.text import Reading
+
+
+def reading(args: Namespace, progress: Callable[[str], None], **changes: Any) -> Reading:
+    given = {key: value for key, value in vars(args).items() if key in Reading._fields}
+    return Reading(**{**given, **changes}, progress=progress)
+
+
+@contextlib.contextmanager
+def progress_line(wanted: bool = True) -> Iterator[Callable[[str], None]]:
+    """A function that shows its text on a terminal, once the work has taken a second."""
+    due, shown = time.monotonic() + 1, False
+    wanted = wanted and sys.stderr.isatty()
+
+    def show(text: str) -> None:
+        nonlocal due, shown
+        if wanted and time.monotonic() > due:
+            print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
+            due, shown = time.monotonic() + 0.1, True
+
+    try:
+        yield show
+    finally:
+        if shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def check_output(path: str | None, *inputs: str) -> None:
+    """Refuse, before any work, an output that cannot be written or would replace an input."""
+    if path is None:
+        return
+    if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError(f"cannot write {path}: it must be a file in a folder that exists")
+    for other in inputs:
+        if os.path.isfile(path) and os.path.exists(other) and os.path.samefile(path, other):
+            raise InputError(f"{path} is an input, and writing to it would destroy it")
+
+
+def output(path: str | None) -> contextlib.AbstractContextManager[TextIO]:
+    return contextlib.nullcontext(sys.stdout) if path is None else replacing(path)
+
+
+def say_dropped(count: int) -> None:
+    if count:
+        print(f"logreg-ref: dropped {count} incomplete row{'s' * (count > 1)}", file=sys.stderr)
+
+
+def print_columns(rows: Sequence[Sequence[object]], numbers: bool = False) -> None:
+    """Aligned columns. With `numbers`, all but the first are set to the right."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    for first, *rest in cells:
+        rest = [c.rjust(n) if numbers else c.ljust(n) for c, n in zip(rest, widths[1:])]
+        print("  ".join([first.ljust(widths[0]), *rest]).rstrip())

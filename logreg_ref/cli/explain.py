@@ -1,0 +1,29 @@
+"""logreg-ref explain"""
+
+import os
+from argparse import Namespace
+
+from ..explain import explain
+from ..tables.dataset import read_dataset
+from .common import check_output, progress_line, reading, say_dropped
+
+
+def run(args: Namespace) -> int:
+    check_output(args.output, args.data)
+    with progress_line() as progress:
+        data = read_dataset(args.data, reading(args, progress), args.lam == 0)
+        progress("running the solvers")
+        page = explain(
+            data.X,
+            [data.labels[int(positive)] for positive in data.y],
+            args.lam,
+            positive=data.labels[1],
+            sample_weight=data.weights,
+            penalize_intercept=args.penalize_intercept,
+            names=data.columns and [name for c in data.columns for name in c.features],
+            title=os.path.basename(args.data),
+        )
+    page.save(args.output)
+    say_dropped(data.dropped)
+    print(f"Wrote {args.output}")
+    return 0

@@ -1,0 +1,173 @@
+"""Every command's options and help."""
+
+from __future__ import annotations
+
+import argparse
+import math
+from typing import Any
+
+from .. import __version__
+from ..tables.text import MISSING
+
+EXAMPLES = {
+    "fit": """\
+  logreg-ref fit examples/iris.csv --target species -o model.json
+  logreg-ref fit examples/penguins.csv --target sex --drop-missing --standardize --lam cv
+  logreg-ref fit train.libsvm --lam 0.1 --json""",
+    "predict": """\
+  logreg-ref predict model.json new.csv
+  logreg-ref predict model.json new.csv --keep id -o scores.csv""",
+    "certify": """\
+  logreg-ref certify model.json examples/iris.csv
+  logreg-ref certify theirs.json data.csv --target y --lam 0.5
+where theirs.json is {"format": 1, "w": [0.4, -1.2], "b": 0.3}""",
+    "check": """\
+  logreg-ref check -- node examples/port.mjs
+  logreg-ref check --profile hard --junit report.xml -- logreg-ref serve my_module""",
+    "serve": """\
+  logreg-ref check -- logreg-ref serve --backend numpy
+  logreg-ref check -- logreg-ref serve sklearn.linear_model:LogisticRegression""",
+    "export": """\
+  logreg-ref export model.json --to c > model.h
+  logreg-ref export model.json --to sql --table customers --keep id""",
+    "explain": "  logreg-ref explain examples/iris.csv --target species -o page.html",
+}
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="logreg-ref",
+        description="L2-regularised logistic regression: the right answer, or an error that says why.",
+        epilog="examples:\n" + "\n".join(text.splitlines()[0] for text in EXAMPLES.values()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *files: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            epilog="examples:\n" + EXAMPLES[name],
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        helps = {"model": "a model file", "data": "CSV, TSV or LIBSVM, gzipped or not; - for stdin"}
+        for file in files:
+            sub.add_argument(file, metavar=file.upper(), help=helps[file])
+        if "data" in files:
+            file_options(sub.add_argument_group("reading the file").add_argument, name != "predict")
+        return sub
+
+    add = command("fit", "fit a model to a file", "data").add_argument
+    add("-o", "--output", metavar="MODEL", help="save the model here, as JSON")
+    add("--lam", type=strength_or_cv, default=1.0, help="the penalty λ, or cv to choose it (1)")
+    add("--folds", type=int, default=5, help="for --lam cv (5)")
+    add("--seed", type=int, default=0, help="for --lam cv (0)")
+    departures(add)
+    add("--backend", choices=["auto", "reference", "numpy"], default="auto")
+    add("--solver", choices=["auto", "gd", "lbfgs", "newton"], default="auto")
+    add("--tol", type=float, help="the relative error at which to stop (1.2e-7)")
+    add("--max-iter", type=int, metavar="N", help="fail after this many iterations")
+    add("--trace", action="store_true", help="print each iteration")
+    add("--json", action="store_true", help="print the summary as JSON")
+
+    add = command("predict", "score a file with a model", "model", "data").add_argument
+    add("-o", "--output", metavar="FILE", help="write the CSV here, not to standard output")
+    add("--keep", **NAMES, help="carry these columns through")
+
+    summary = "prove how far a model is from the optimum"
+    add = command("certify", summary, "model", "data").add_argument
+    add("--lam", type=strength, help="the penalty λ (the model's, or else 1)")
+    departures(add)
+    add("--digits", type=int, default=5, help="fail unless this many digits are proven (5)")
+    add("--backend", choices=["auto", "reference", "numpy"], default="auto")
+    add("--json", action="store_true", help="print the result as JSON")
+
+    add = command("check", "test an implementation against the specification").add_argument
+    add(
+        "candidate",
+        nargs="+",
+        metavar="COMMAND",
+        help="after --, a program that speaks the protocol",
+    )
+    add("--profile", choices=["core", "hard", "float32"], default="core")
+    add("--json", action="store_true", help="print the report as JSON")
+    add("--junit", metavar="FILE", help="also write a JUnit XML report")
+    add("--known-failures", metavar="FILE", help="ids of cases that must fail, one a line")
+    add("--timeout", type=float, default=10.0, metavar="SECONDS", help="for each reply (10)")
+
+    add = command(
+        "serve", "speak the protocol for a Python candidate, or for a backend"
+    ).add_argument
+    add("candidate", nargs="?", metavar="MODULE[:NAME]", help="a module, object or estimator")
+    add("--backend", choices=["reference", "numpy"], default="reference")
+
+    add = command("export", "write a scorer that needs no library", "model").add_argument
+    add("--to", required=True, choices=["python", "js", "c", "sql"])
+    add("-o", "--output", metavar="FILE", help="write the source here, not to standard output")
+    add("--float", action="store_true", help="C: float in place of double")
+    add("--table", default="data", help="SQL: the table to score (data)")
+    add("--keep", **NAMES, help="SQL: carry these columns through")
+
+    add = command("explain", "write a page that shows how the fit works", "data").add_argument
+    add("-o", "--output", metavar="PAGE", required=True, help="the HTML file to write")
+    add("--lam", type=strength, default=1.0, help="the penalty λ (1)")
+    departures(add, standardize=False)
+    return parser
+
+
+def names(text: str) -> list[str]:
+    """A list with commas. A name that holds one goes in double quotes, as in CSV."""
+    import csv
+
+    return [name.strip() for row in csv.reader([text], skipinitialspace=True) for name in row]
+
+
+NAMES: dict[str, Any] = {"type": names, "action": "extend", "default": [], "metavar": "A,B"}
+
+
+def file_options(add: Any, training: bool) -> None:
+    if training:
+        add("--target", metavar="COL", help="the column to predict (LIBSVM files need none)")
+        add("--positive", metavar="LABEL", help="the label of class 1 (the one that sorts last)")
+        add("--weight", metavar="COL", help="a column that says how many times each row counts")
+        add("--categorical", **NAMES, help="treat these columns' values as categories")
+    add("--columns", **NAMES, help="use only these columns")
+    add("--drop", **NAMES, help="leave out these columns")
+    add("--drop-missing", action="store_true", help="leave out rows with a missing value")
+    words = ",".join(MISSING)
+    add("--missing", type=names, default=MISSING, metavar="A,B", help=f"as if empty ({words})")
+    add("--no-header", dest="header", action="store_false", help="name the columns 1, 2, 3, …")
+    add("--encoding", default="utf-8", help="such as cp1252 or utf-16 (utf-8)")
+    add("--decimal", choices=[".", ","], metavar="MARK", help=". or , if the file is ambiguous")
+    add("--format", choices=["csv", "libsvm"], help="if the first line does not show it")
+    add(
+        "--index-base",
+        type=int,
+        choices=[0, 1],
+        help="LIBSVM: the first index (1, unless 0 occurs)",
+    )
+    if training:
+        add("--width", type=int, metavar="K", help="LIBSVM: the number of columns (the last used)")
+
+
+def departures(add: Any, standardize: bool = True) -> None:
+    text = "leave the intercept out of the penalty"
+    add("--no-penalize-intercept", dest="penalize_intercept", action="store_false", help=text)
+    if standardize:
+        add("--standardize", action="store_true", help="apply the penalty to standardised columns")
+
+
+def strength(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 up")
+    return value
+
+
+def strength_or_cv(text: str) -> float | str:
+    return text if text == "cv" else strength(text)

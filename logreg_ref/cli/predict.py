@@ -1,0 +1,43 @@
+"""logreg-ref predict"""
+
+from __future__ import annotations
+
+import contextlib
+import csv
+import re
+from argparse import Namespace
+
+from ..levels import NUMBER
+from ..model import load
+from ..reference import sigmoid
+from ..tables.scoring import Scoring
+from ..tables.text import open_lines
+from .common import check_output, output, progress_line, reading, say_dropped
+
+
+def run(args: Namespace) -> int:
+    check_output(args.output, args.model, args.data)
+    model = load(args.model)
+    labels = [as_text(str(label)) for label in model.labels]
+    header = [[*map(as_text, args.keep), "probability", "prediction"]]
+    with contextlib.ExitStack() as stack:
+        out = stack.enter_context(output(args.output))
+        progress = stack.enter_context(progress_line(not out.isatty()))
+        lines = stack.enter_context(open_lines(args.data, reading(args, progress)))
+        writer = csv.writer(out, lineterminator="\n")
+        scoring = Scoring(model, lines, args.keep)
+        for logits, carried in scoring:
+            writer.writerows(header)  # only now, so that a file refused at once prints nothing
+            header = []
+            kept = [map(as_text, column) for column in carried]
+            writer.writerows(zip(*kept, map(sigmoid, logits), [labels[z >= 0] for z in logits]))
+        writer.writerows(header)
+    say_dropped(scoring.dropped)
+    return 0
+
+
+def as_text(cell: str) -> str:
+    """A cell that no spreadsheet will run as a formula. Signed numbers are safe as they are."""
+    cell = cell.replace("\r", "\n")  # the csv module would leave a lone CR unquoted
+    risky = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\n"))
+    return "'" + cell if risky and not re.fullmatch(NUMBER, cell) else cell
