@@ -6,7 +6,7 @@ from typing import Any, Callable
 
 from . import backends, frames, labels
 from .model import Model, Report
-from .reference import Certificate, Fit
+from .reference import Fit, certificate
 
 
 def fit(
@@ -36,7 +36,10 @@ def fit(
     X, columns = frames.features(X, baseline=lam == 0)
     name, module = backends.choose(backend, X, solver)
     X, y, sample_weight, pair = prepare(name, X, y, sample_weight, positive)
-    departures = {"penalize_intercept": penalize_intercept, "standardize": standardize}
+    departures: dict[str, Any] = {
+        "penalize_intercept": penalize_intercept,
+        "standardize": standardize,
+    }
     result = module.fit(
         X,
         y,
@@ -72,9 +75,11 @@ def gradient(
     return g
 
 
-def certify(w: Any, b: float, X: Any, y: Any, lam: float = 1.0, **options: Any) -> Certificate:
+def certify(
+    w: Any, b: float, X: Any, y: Any, lam: float = 1.0, **options: Any
+) -> certificate.Certificate:
     """Proven bounds on each coefficient's distance from the optimum, with `objective`'s options."""
-    proof: Certificate = evaluate("certify", w, b, X, y, lam, **options)
+    proof: certificate.Certificate = evaluate("certify", w, b, X, y, lam, **options)
     return proof
 
 
@@ -96,6 +101,7 @@ def evaluate(
     X, _ = frames.features(X, baseline=lam == 0)
     name, module = backends.choose(backend, X, "newton" if function == "certify" else None)
     X, y, sample_weight, _ = prepare(name, X, y, sample_weight, positive)
+    module = certificate if (name, function) == ("reference", "certify") else module
     return getattr(module, function)(
         backends.as_lists(w),
         b,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import sys
 from types import ModuleType
 from typing import Any
 
@@ -26,7 +25,7 @@ def numpy_installed() -> bool:
     from importlib.util import find_spec
 
     needed = ("numpy", "scipy", "threadpoolctl")
-    return all(sys.modules.get(name, True) and find_spec(name) for name in needed)
+    return all(find_spec(name) for name in needed)
 
 
 @functools.cache

@@ -61,10 +61,12 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             found = "1 class" if len(classes) == 1 else f"{len(classes)} classes"
             raise InputError(f"Only binary classification is supported. y has {found}.")
         positive, c = y == classes[1], as_weights(sample_weight, len(y))
+        if c is not None and not np.bincount(positive, c).all():
+            raise InputError("sample_weight leaves only 1 class with any weight")
         if self.class_weight is not None:
             factors = compute_class_weight(self.class_weight, classes=classes, y=y)
             if self.class_weight == "balanced" and c is not None:  # weights count as rows
-                factors = c.sum() / 2 / np.maximum(np.bincount(positive, c), 1e-300)
+                factors = c.sum() / 2 / np.bincount(positive, c)
             c = factors[positive.astype(int)] * (1 if c is None else c)
         model = api.fit(
             X,

@@ -19,7 +19,7 @@ QUANTITY = rf"([^\w\s<>]|[A-Z]{{3}} )*\s*{NUMBER}(\s*[^\w\s+]+|\s+[^\W\d]+)?"  #
 
 
 def spelling_key(text: str) -> str:
-    """Equal for spellings of one level: Yes and YES, or 2 and 2.0, but not codes such as Aa and aa."""
+    """Equal for spellings of one level, as Yes and YES or 2 and 2.0; not for codes as Aa and aa."""
     if whole := re.fullmatch(r"\+?(-?\d+)([.,]00?)?", text):
         return whole[1]
     return text.casefold() if len(text) > 2 or text.casefold() == "no" else text

@@ -131,7 +131,7 @@ class Model:
             "lam": self.lam,
             "penalize_intercept": self.penalize_intercept,
             "standardize": self.standardize,
-            "columns": self.columns and [column._asdict() for column in self.columns],
+            "columns": [column._asdict() for column in self.columns] if self.columns else None,
             "source": self.source._asdict(),
             "report": self.report and self.report._asdict(),
         }

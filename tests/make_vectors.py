@@ -26,7 +26,7 @@ def table(seed, N, K, share, overlap=0.0):
 
 
 LINE = [[0.1], [1.2], [1.9], [3.3], [4.1]], [0, 1, 0, 1, 1]
-SMALL = table(3, 11, 2, 0.3)
+SMALL = table(6, 11, 2, 0.3)
 CORRELATED = table(2, 30, 3, 0.7, overlap=2.5)
 WIDE = table(5, 48, 10, 0.35)
 # Orthogonal columns and a weak signal: about the easiest problem that there is.

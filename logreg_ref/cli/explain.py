@@ -3,7 +3,9 @@
 import os
 from argparse import Namespace
 
+from ..backends import is_array
 from ..explain import explain
+from ..model import Model
 from ..tables.dataset import read_dataset
 from .common import check_output, progress_line, reading, say_dropped
 
@@ -13,6 +15,7 @@ def run(args: Namespace) -> int:
     with progress_line() as progress:
         data = read_dataset(args.data, reading(args, progress), args.lam == 0)
         progress("running the solvers")
+        width = data.X.shape[1] if is_array(data.X) else len(data.X[0])
         page = explain(
             data.X,
             [data.labels[int(positive)] for positive in data.y],
@@ -20,7 +23,7 @@ def run(args: Namespace) -> int:
             positive=data.labels[1],
             sample_weight=data.weights,
             penalize_intercept=args.penalize_intercept,
-            names=data.columns and [name for c in data.columns for name in c.features],
+            names=Model([0.0] * width, 0.0, columns=data.columns, source=data.source).names,
             title=os.path.basename(args.data),
         )
     page.save(args.output)

@@ -106,7 +106,15 @@ def notes(model: Model, data: Dataset, summary: dict[str, Any]) -> list[str]:
     found = []
     if "cv" in summary and model.lam in (summary["cv"]["lams"][0], summary["cv"]["lams"][-1]):
         found.append("The best λ is at the end of the range tried. Try --standardize.")
-    if not model.lam or not model.penalize_intercept or model.standardize:
+    now, total = summary["log_loss"], summary["total_weight"]
+    share = summary["positive_weight"] / total
+    blind = -sum(p * math.log(p) for p in (share, 1 - share) if p > 0)  # the loss with no columns
+    if (
+        not model.lam
+        or not model.penalize_intercept
+        or model.standardize
+        or not 0 < blind < 5 * now
+    ):
         return found
     # One step towards the fit with a free intercept shows most of what there is to gain.
     steps: list[Fit] = []
@@ -123,16 +131,13 @@ def notes(model: Model, data: Dataset, summary: dict[str, Any]) -> list[str]:
             max_iter=1,
             callback=steps.append,
         )
-    now = summary["log_loss"]
     free = log_loss(steps[0].w, steps[0].b, data) if steps else now
     # Visible means a tenth of what the columns explain, and more than chance would give.
-    total, positives = summary["total_weight"], summary["positive_weight"]
-    blind = -sum(p * math.log(p) for p in (positives / total, 1 - positives / total) if p > 0)
-    if blind and now - free > max((blind - free) / 10, 1 / total, 0.001):
+    if now - free > max((blind - free) / 10, 1 / total, 0.001):
         found.append(
             f"The penalty on the intercept is costing fit: without it the log loss falls from "
-            f"{now:.3f} to {free:.3f} or less. Columns far from zero, such as calendar years, cause "
-            "this. Use --standardize or --no-penalize-intercept."
+            f"{now:.3f} to {free:.3f} or less. Columns far from zero, such as calendar years, "
+            "cause this. Use --standardize or --no-penalize-intercept."
         )
     return found
 

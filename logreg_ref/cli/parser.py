@@ -37,7 +37,7 @@ where theirs.json is {"format": 1, "w": [0.4, -1.2], "b": 0.3}""",
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="logreg-ref",
-        description="L2-regularised logistic regression: the right answer, or an error that says why.",
+        description="Logistic regression: the right answer, or an error that says why.",
         epilog="examples:\n" + "\n".join(text.splitlines()[0] for text in EXAMPLES.values()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

@@ -135,8 +135,8 @@ def explain_fits(results: list[Result], single: bool) -> tuple[str, ...] | None:
     nearest: tuple[float, Variant, Any] = (math.inf, Variant(), aims(Variant(), math.inf))
     for variant in mistakes.variants("fit"):
         if variant.l1:
-            data = [(got, *(case.request[k] for k in ("X", "y", "lam"))) for case, got in fits]
-            if all(mistakes.is_l1_optimum(variant, *fit) for fit in data):
+            asked = [(got, case.request) for case, got in fits]
+            if all(mistakes.is_l1_optimum(variant, t, r["X"], r["y"], r["lam"]) for t, r in asked):
                 return variant.names + extra
         elif (near := aims(variant, NEAR)) is not None:
             slack = 3 if variant.names else 1
@@ -152,7 +152,7 @@ def explain_fits(results: list[Result], single: bool) -> tuple[str, ...] | None:
 
 
 def explain_hard(results: list[Result]) -> tuple[str, ...] | None:
-    """The ordinary fits are right, so the objective is. A hard one that went downhill fell short."""
+    """The ordinary fits prove the objective right. A hard one that went downhill fell short."""
     wrong = [(r.case, r.got) for r in results if r.failed and r.case.op == "fit" and r.got]
     sane = [(case, got) for case, got in wrong if all(abs(t) < 1e100 for t in got)]
     short = any(loss(case, got) <= loss(case, [0.0] * len(got)) for case, got in sane)

@@ -39,7 +39,9 @@ class Variant(NamedTuple):
     """The specification, with whichever fields are not at their defaults gone wrong."""
 
     names: tuple[str, ...] = ()
-    intercept: str = "penalised"  # or free, absent, ignored, frozen, unreported
+    # Or free of the penalty; or unreported; or out of the logit and also out of the penalty
+    # (absent), the loss's gradient (detached), both (frozen) or nothing else (ignored).
+    intercept: str = "penalised"
     mean: str = ""  # what is divided by N: the loss, or all
     strength: str = ""  # inverse, inverse-scaled, double, half or none
     scaling: tuple[bool, int, bool] | None = None  # centred, ddof, reported in original units
@@ -57,7 +59,12 @@ SCALINGS = [(c, ddof, back) for back in (True, False) for c in (True, False) for
 FORMS: list[tuple[str, set[str], str, list[Any]]] = [
     ("intercept-unpenalized", PENALISED, "intercept", ["free"]),
     ("intercept-dropped", VALUES | PENALISED, "intercept", ["absent"]),
-    ("intercept-dropped", {"objective", "gradient"}, "intercept", ["ignored", "frozen"]),
+    (
+        "intercept-dropped",
+        {"objective", "gradient"},
+        "intercept",
+        ["ignored", "frozen", "detached"],
+    ),
     ("intercept-dropped", {"fit"}, "intercept", ["unreported"]),
     ("mean-loss", PENALISED, "mean", ["loss"]),
     ("mean-loss", {"objective", "gradient"}, "mean", ["all"]),
@@ -141,10 +148,11 @@ def evaluate(variant: Variant, request: Message, floor: float = 0.0) -> list[flo
     if op == "objective":
         return [scale * (problem.objective(theta, z) + lam * value)]
     g = [sign * gj for gj in problem.gradient(theta, z)]
+    g[-1] *= variant.intercept not in ("frozen", "detached")
     g = [scale * (gj + lam * pj) for gj, pj in zip(g, pull)]
     if back:
         g = [*(gj * sj + g[-1] * mj for gj, sj, mj in zip(g, s, m)), g[-1]]
-    return [*g[:-1], 0.0 if variant.intercept == "frozen" else g[-1]]
+    return g
 
 
 def penalty(variant: Variant, theta: list[float]) -> tuple[float, list[float]]:

@@ -39,7 +39,7 @@ def own(backend: str) -> SimpleNamespace:
 
 
 class Estimator:
-    """The protocol's functions, from a scikit-learn-style estimator or a function of λ giving one."""
+    """The protocol's functions, from a scikit-learn-style estimator or a function of λ to one."""
 
     def __init__(self, template: Any) -> None:
         self.template = template() if isinstance(template, type) else template

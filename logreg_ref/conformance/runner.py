@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections import Counter
 from typing import Any
 
 from ..reference import InputError
@@ -13,8 +12,6 @@ from .diagnosis import diagnose
 from .objects import InProcess
 from .process import Process
 from .verdict import Verdict
-
-MAX_TIMEOUTS = 2  # for each operation, or in all if the candidate has never replied
 
 
 def check(
@@ -52,19 +49,24 @@ def assert_conforms(candidate: Any, profile: str = "core", **options: Any) -> No
 
 def run(channel: Process | InProcess, cases: list[Case], timeout: float) -> list[Result]:
     results: list[Result] = []
-    timeouts: Counter[str] = Counter()
     for case in cases:
-        silent = all(result.status == "timeout" for result in results)
-        if (len(results) if silent else timeouts[case.op]) >= MAX_TIMEOUTS:
-            results.append(Result(case, "timeout", detail="not asked, after earlier timeouts"))
+        if kind := hopeless(results, case.op):
+            results.append(Result(case, kind, detail=f"not asked, after a repeated {kind}"))
             continue
         try:
             results.append(judge(case, channel.ask(case.request, timeout)))
         except Fault as fault:
             results.append(Result(case, fault.kind, detail=str(fault)))
-            timeouts[case.op] += fault.kind == "timeout"
             channel.close()  # a late or stray line must not pass for the next reply
     return results
+
+
+def hopeless(results: list[Result], op: str) -> str | None:
+    """The fault that makes it not worth waiting for, or starting, the candidate again."""
+    own = [result.status for result in results if result.case.op == op]
+    if own.count("timeout") >= 2 or [r.status for r in results[:2]] == ["timeout"] * 2:
+        return "timeout"
+    return "crash" if own[:2] == ["crash"] * 2 else None
 
 
 def read_ids(path: str | os.PathLike[str]) -> set[str]:

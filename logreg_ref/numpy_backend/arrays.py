@@ -104,7 +104,7 @@ def first_labels(y: Any) -> tuple[Any, list[tuple[int, Any]]]:
         raise InputError(f"y must have one label for each row, but its shape is {y.shape}")
     if y.dtype.kind not in NUMERIC + "U":
         return y.tolist(), []
-    firsts = []
+    firsts: list[tuple[int, Any]] = []
     unseen = np.ones(len(y), bool)
     while len(firsts) < 3 and unseen.any():
         i = int(unseen.argmax())

@@ -130,7 +130,7 @@ class Block:
     def shifts(
         self, theta: Array, steps: list[Array | None], enough: list[float]
     ) -> tuple[Any, ...]:
-        """Each step's largest |Δz| / (1 + |z|), or just |Δz| where that is already small `enough`."""
+        """Each step's largest |Δz| / (1 + |z|), or just |Δz| if that is small `enough`."""
         found = []
         for step, limit in zip(steps, enough):
             dz = np.zeros(1) if step is None else np.abs(self.times(step))
@@ -153,7 +153,7 @@ class Block:
             return c @ gaps, c @ np.abs(gaps), c @ gaps**2
         rows, columns = np.repeat(c, np.diff(self.X.indptr)), self.X.indices
 
-        def sums(values: Any) -> Array:
+        def sums(values: Any) -> Any:
             return np.bincount(columns, values, len(centre))
 
         # The weight of each column's unstored zeros, which must be exactly 0 if there are none.

@@ -52,7 +52,7 @@ def certify(
 
 def sum_error(problem: Problem) -> float:
     """The relative rounding error of a sum over the rows that is taken in pieces."""
-    return (min(PIECE, problem.N) + problem.N // 128 + len(problem.rows.cuts) + 8) * EPS
+    return float(min(PIECE, problem.N) + problem.N // 128 + len(problem.rows.cuts) + 8) * EPS
 
 
 def pieces(block: Block) -> Iterator[slice]:

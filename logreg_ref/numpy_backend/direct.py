@@ -77,7 +77,7 @@ def factorise(at: Point, min_pivot: float = MIN_PIVOT) -> tuple[Point, Factor]:
 
 
 def coarse_factor(at: Point) -> Factor | None:
-    """The factor of a float32 Hessian, if it is so well conditioned that seven digits are enough."""
+    """The factor of a float32 Hessian, if its conditioning makes seven digits enough."""
     assert at.H is not None
     diagonal = at.H.diagonal()
     L, failed = lapack.dpotrf(at.H, lower=1, clean=0)

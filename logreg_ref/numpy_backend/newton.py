@@ -102,7 +102,7 @@ def newton(at: Point, metric: Metric | None, run: Run) -> None:
 
 
 def finish(at: Point, d: Array, slope: float, run: Run) -> None:
-    """Take the step that proved us close. L is quadratic over so short a step, and needs no pass."""
+    """Take the step that proved us close. Over so short a step L is quadratic: no pass needed."""
     problem, theta = at.problem, at.theta + d
     original = problem.original(theta)
     run.record(original, at.value + slope / 2)

@@ -43,7 +43,7 @@ class Diagonal:
         return u
 
     def colour(self, u: Array) -> Array:
-        v = u / self.sizes
+        v: Array = u / self.sizes
         v[-1] -= self.centre @ v[:-1]
         return v
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import operator
 from typing import Any, Callable
 
 import numpy as np
@@ -69,7 +70,7 @@ def by_gram(X: Array) -> Reduction:
     N, K = X.shape
     count = 2 * (1 + K // 20_000) if X.size > 100_000 else 1
     parts = np.array_split(X, count, axis=1)
-    G = threads.fold(lambda i: parts[i] @ parts[i].T, count, np.add)
+    G: Array = threads.fold(lambda i: parts[i] @ parts[i].T, count, operator.add)
     L, order, rank, _ = linalg.lapack.dpstrf(G, lower=1)
     L, order = np.tril(L)[:, : max(rank, 1)], order - 1
 

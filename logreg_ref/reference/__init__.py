@@ -8,19 +8,18 @@ This folder stands alone: copy it anywhere, under any name. Read it in this orde
     newton       Newton's step
     stopping     when to stop, and why a fit can fail
     interface    the functions below
+
+`certificate.py` proves how accurate a fit is. To save memory, it is not imported here.
 """
 
-from .certificate import Certificate, certify
 from .errors import ConvergenceError, InputError
 from .formulas import sigmoid
 from .interface import Fit, fit, gradient, logit, objective, predict, probability, steps
 
 __all__ = [
-    "Certificate",
     "ConvergenceError",
     "Fit",
     "InputError",
-    "certify",
     "fit",
     "gradient",
     "logit",

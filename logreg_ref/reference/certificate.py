@@ -125,11 +125,11 @@ def certify(
     penalty = PenaltyRows(theta, options, m, s, gamma)
 
     problem = Problem(X, y, c, [])
-    z = [exact_dot(a, theta) for a in problem.rows]
+    z = [exact_dot(list(x) + [1.0], theta) for x in X]
     r, d = problem.residuals(z), problem.curvatures(z)
     r_error, z_error = [], 0.0
-    for i, a in enumerate(problem.rows):
-        dz = EPS * abs(z[i]) + (M * EPS) ** 2 * dot(magnitudes(a), magnitudes(theta))
+    for i, x in enumerate(X):
+        dz = EPS * abs(z[i]) + (M * EPS) ** 2 * dot(magnitudes(x) + [1.0], magnitudes(theta))
         if abs(z[i]) - dz > FAR:
             d[i] = dz = 0.0
         z_error = max(z_error, dz)
@@ -137,13 +137,14 @@ def certify(
     if not z_error < 0.1 or not math.isfinite(sum(z)):
         return Certificate([INF] * M)
 
-    sizes = [magnitudes(a) for a in problem.columns]
+    A = [problem.column(j) for j in range(M)]
+    sizes = [magnitudes(a) for a in A]
     sums = [
         [dot(v, a) for a in columns]
         for v, columns in [
-            (r, problem.columns),
+            (r, A),
             (add(r_error, gamma, magnitudes(r)), sizes),
-            (d, problem.columns),
+            (d, A),
             (d, sizes),
         ]
     ]
@@ -168,14 +169,14 @@ def hessian_bound(
         )
     )
     try:
-        T = [column[-M:] for column in cholesky(A, d[:-M], d[-M:])[0]]
+        T = [column[-M:] for column in cholesky(A, d, penalty.lam > 0)[0]]
         moved = [len([t for t in column if t]) > 1 for column in T]
         B = [
             [exact_dot(row, t) for row in zip(*A)] if changed else A[t.index(1.0)]
             for t, changed in zip(T, moved)
         ]
         B = B[1:] + B[:1]  # `cholesky` moves the last to the front, and so restores T's order
-        same, L = cholesky(B, d[:-M], d[-M:])
+        same, L = cholesky(B, d, penalty.lam > 0)
     except ConvergenceError:
         return [INF] * M
     if same != B[-1:] + B[:-1]:

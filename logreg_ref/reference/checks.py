@@ -73,10 +73,20 @@ def check_sequence(values: "Any", name: str) -> int:
     raise InputError(f"{name} must be a list, not {repr(values)[:40]}")
 
 
+def are_floats(values: "Any") -> bool:
+    """The usual case, which needs no copy and no message: both would litter a small heap."""
+    if type(values).__name__ not in ("list", "tuple", "array"):
+        return False
+    for value in values:  # noqa: SIM110  a generator would be litter too
+        if type(value) is not float or not math.isfinite(value):
+            return False
+    return True
+
+
 def check_vector(values: "Any", name: str, unit: str = "column") -> "Vector":
     check_sequence(values, name)
-    if all(kind is float for kind in set(map(type, values))) and math.isfinite(sum(values)):
-        return list(values)  # the usual case, checked in bulk
+    if are_floats(values):
+        return list(values)
     place = f"{name}, {unit} "
     return [check_number(value, place, j) for j, value in enumerate(values)]
 
@@ -90,11 +100,11 @@ def check_width(found: int, width: "int | None", i: int = 0) -> int:
 
 
 def check_rows(X: "Any", width: "int | None" = None) -> "Matrix":
-    """A copy of X as lists of floats, all as long as `width` or else as the first."""
+    """X as rows of floats, all as long as `width` or else as the first."""
     check_sequence(X, "X")
     rows = []
     for i, row in enumerate(X):
-        rows.append(check_vector(row, f"X, row {i}"))
+        rows.append(row if are_floats(row) else check_vector(row, f"X, row {i}"))
         width = check_width(len(row), width, i)
     return rows
 
@@ -112,6 +122,7 @@ def check_labels(y: "Any", N: int) -> "Vector":
     for i, label in enumerate(labels):
         if label not in (0, 1):
             raise InputError(f"y, row {i} is {label}, but must be 0 or 1")
+        labels[i] = 1.0 if label else 0.0  # two shared floats, not one for each row
     return labels
 
 

@@ -45,34 +45,44 @@ class Problem:
 
     Labels are kept as signs s = 2y - 1. The probability of the wrong class is then sig(-s z)
     for both classes, and 1 - p, which loses every digit when p is near 1, is never formed.
+
+    Each vector is finished by a simple step of its own. On MicroPython that packs its floats
+    together, where they would otherwise lie scattered among temporaries and fragment the heap.
     """
 
     def __init__(self, X: "Matrix", y: "Vector", c: "Vector", lam: "Vector") -> None:
-        self.rows = [x + [1.0] for x in X]
-        self.columns = [list(column) for column in zip(*self.rows)]
-        self.s = [2 * label - 1 for label in y]
+        self.X = X
+        self.s = [1.0 if label else -1.0 for label in y]
         self.c = c
         self.lam = lam
+        self.columns: Matrix = []  # kept only once a gradient has needed them
+
+    def column(self, j: int) -> "Vector":
+        """Column j of A: a feature, or after the last of them, the ones."""
+        return [x[j] for x in self.X] if j < len(self.X[0]) else [1.0] * len(self.X)
 
     def logits(self, theta: "Vector") -> "Vector":
         """z_i = w·x_i + b, equation (1)."""
-        return [dot(a, theta) for a in self.rows]
+        w, b = theta[:-1], theta[-1]
+        products = [dot(w, x) for x in self.X]
+        return [product + b for product in products]
 
     def objective(self, theta: "Vector", z: "Vector") -> float:
         """L = Σ c_i log(1 + exp(-s_i z_i)) + (λ/2)‖θ‖², equation (3)."""
-        losses = [softplus(-s * zi) for s, zi in zip(self.s, z)]
-        return dot(self.c, losses) + dot(times(self.lam, theta), theta) / 2
+        loss = sum(c * softplus(-s * zi) for c, s, zi in zip(self.c, self.s, z))
+        return loss + dot(times(self.lam, theta), theta) / 2
 
     def residuals(self, z: "Vector") -> "Vector":
         """r_i = c_i (p_i - y_i), the first derivative of row i's loss."""
-        return [-c * s * sigmoid(-s * zi) for c, s, zi in zip(self.c, self.s, z)]
+        return times(self.c, [-s * sigmoid(-s * zi) for s, zi in zip(self.s, z)])
 
     def curvatures(self, z: "Vector") -> "Vector":
         """d_i = c_i p_i (1 - p_i), the second derivative of row i's loss."""
-        tails = [math.exp(-abs(zi)) for zi in z]
-        return [c * e / (1 + e) ** 2 for c, e in zip(self.c, tails)]
+        tails = (math.exp(-abs(zi)) for zi in z)
+        return times(self.c, [e / (1 + e) ** 2 for e in tails])
 
     def gradient(self, theta: "Vector", z: "Vector") -> "Vector":
         """g = Σ r_i a_i + λθ, equation (4)."""
         r = self.residuals(z)
+        self.columns = self.columns or [self.column(j) for j in range(len(theta))]
         return [dot(r, a) + pull for a, pull in zip(self.columns, times(self.lam, theta))]

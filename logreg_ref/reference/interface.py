@@ -140,7 +140,7 @@ def steps(X: "Any", y: "Any", lam: float = 1.0, **settings: "Any") -> "Iterator[
     """Watch a solver: every iterate from θ = 0 on, with no change of variables in between.
 
     >>> [round(step.objective, 3) for step in steps([[0], [1], [3]], [0, 1, 1])][:2]
-    [2.079, 1.412]
+    [2.079, 1.457]
     """
     X, y, c = check_data(X, y, settings.pop("sample_weight", None))
     options = Options(lam, **settings)
@@ -161,6 +161,8 @@ def check_data(X: "Any", y: "Any", sample_weight: "Any") -> "tuple[Matrix, Vecto
     """Rows, labels and weights, without the rows that count zero times."""
     X = check_rows(X)
     y, c = check_labels(y, len(X)), check_weights(sample_weight, len(X))
+    if min(c) > 0:
+        return X, y, c
     kept = [i for i, ci in enumerate(c) if ci > 0]
     return [X[i] for i in kept], [y[i] for i in kept], [c[i] for i in kept]
 

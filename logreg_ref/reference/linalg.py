@@ -55,6 +55,14 @@ def add(u: "Vector", t: float, v: "Vector") -> "Vector":
     return [a + t * b for a, b in zip(u, v)]
 
 
+def combine(shares: "Vector", vectors: "Matrix") -> "Vector":
+    """Σ shares_k vectors_k"""
+    total = [0.0] * len(vectors[0])
+    for share, v in zip(shares, vectors):
+        total = add(total, share, v)
+    return total
+
+
 def times(u: "Vector", v: "Vector") -> "Vector":
     """The product, element by element."""
     return [a * b for a, b in zip(u, v)]

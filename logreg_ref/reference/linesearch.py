@@ -37,7 +37,8 @@ def line_search(
         if long == INF:
             t *= 2
         else:
-            # Aim where a straight line between the two slopes is zero, but keep off the ends.
+            # Aim where a straight line between the two slopes is zero, but keep off the ends,
+            # and further off one where L has risen.
             part = short_slope / (short_slope - long_slope) if short_slope < 0 < long_slope else 0
-            t = short + (long - short) * min(max(part, 0.1), 0.9)
+            t = short + (long - short) * min(max(part, 0.1), 0.9 if fell else 0.3)
     return short

@@ -1,13 +1,13 @@
 """Newton's step -H⁻¹g, equation (6), computed so that it survives badly scaled data.
 
-The penalty (λ/2) θ_j² is the loss of one more row, which has 1 in column j and 0 elsewhere, residual
-λθ_j and curvature λ. With those rows stacked under the data, g = Aᵀr and H = AᵀDA. The step is then
-a weighted least-squares solution: hence the name IRLS, iteratively reweighted least squares.
+The penalty (λ/2) θ_j² is the loss of one more row, which has 1 in column j and 0 elsewhere,
+residual λθ_j and curvature λ. With those rows stacked under the data, g = Aᵀr and H = AᵀDA. The
+step is then a weighted least-squares solution: hence IRLS, iteratively reweighted least squares.
 """
 
 import math
 
-from .linalg import backward, dot, exact_dot, forward, norm, times
+from .linalg import backward, combine, dot, exact_dot, forward, norm, times
 from .stopping import MIN_PIVOT, MIN_SHARE, dependent, failure
 
 TYPE_CHECKING = False
@@ -20,21 +20,25 @@ MAX_ROUNDS = 12
 
 def newton_step(problem: "Problem", theta: "Vector", z: "Vector") -> "tuple[Vector, Vector]":
     """The step in θ, and the change that it makes to the logits."""
-    columns, L = cholesky(stack(problem), problem.curvatures(z), problem.lam)
-    r = problem.residuals(z) + times(problem.lam, theta)
-    u = backward(L, forward(L, [-dot(r, column) for column in columns]))
-    change = [dot(row, u) for row in zip(*columns)]
+    B, L = cholesky(stack(problem), problem.curvatures(z) + problem.lam, any(problem.lam))
+    r = problem.residuals(z)
+    r += times(problem.lam, theta)
+    u = backward(L, forward(L, [-dot(r, column) for column in B]))
+    change = combine(u, B)
     return change[len(z) :], change[: len(z)]
 
 
 def stack(problem: "Problem") -> "Matrix":
     """The columns of A: the data above the identity matrix."""
-    M = len(problem.columns)
-    return [a + [float(k == j) for k in range(M)] for j, a in enumerate(problem.columns)]
+    M = len(problem.X[0]) + 1
+    A = [problem.column(j) for j in range(M)]
+    for j, column in enumerate(A):
+        column += [float(k == j) for k in range(M)]
+    return A
 
 
-def cholesky(A: "Matrix", d: "Vector", lam: "Vector") -> "tuple[Matrix, Matrix]":
-    """Columns B that span what A's do, and the triangle L with L Lᵀ = Bᵀ diag(d, λ) B.
+def cholesky(A: "Matrix", weights: "Vector", penalised: bool) -> "tuple[Matrix, Matrix]":
+    """Columns B that span what A's do, and the triangle L with L Lᵀ = Bᵀ diag(weights) B.
 
     Usually B is A. But a column that nearly repeats earlier ones (a duplicate, or a timestamp
     beside the ones) leaves a pivot made of rounding error. We then keep only the column's own
@@ -43,7 +47,6 @@ def cholesky(A: "Matrix", d: "Vector", lam: "Vector") -> "tuple[Matrix, Matrix]"
     """
     B: Matrix = []
     L: Matrix = []
-    weights = d + lam
     for column in A[-1:] + A[:-1]:  # the ones first: subtracting them is centring
         floor = 0.0
         for attempt in range(MAX_ROUNDS):
@@ -53,7 +56,7 @@ def cholesky(A: "Matrix", d: "Vector", lam: "Vector") -> "tuple[Matrix, Matrix]"
                 raise failure("overflow")
             row = forward(L, [dot(weighted, earlier) for earlier in B])
             pivot = diagonal - dot(row, row)
-            if not any(lam):
+            if not penalised:
                 floor = max(floor, MIN_SHARE * diagonal)
             # The first subtraction is off by the rounding of its own factors, so a second follows.
             if pivot > max(MIN_PIVOT * diagonal, floor) and attempt != 1:
@@ -61,7 +64,7 @@ def cholesky(A: "Matrix", d: "Vector", lam: "Vector") -> "tuple[Matrix, Matrix]"
             column = subtract(column, math.sqrt(diagonal), backward(L, row), B, L)
         else:
             sizes = [math.sqrt(dot(times(weights, a), a)) for a in A]
-            raise dependent(times(column[len(d) :], sizes), len(B) - 1, any(lam))
+            raise dependent(times(column[-len(A) :], sizes), len(B) - 1, penalised)
         B.append(column)
         L.append(row + [math.sqrt(pivot)])
     return B, L

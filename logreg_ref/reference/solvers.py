@@ -59,7 +59,8 @@ def lbfgs_direction(g: "Vector", history: "History", scale: "Vector") -> "Vector
 def inverse_diagonal(problem: "Problem", z: "Vector") -> "Vector":
     """1 / H_jj, which puts columns of any size on an equal footing."""
     d = problem.curvatures(z)
-    return [1 / (dot(times(d, a), a) + lam or 1.0) for a, lam in zip(problem.columns, problem.lam)]
+    diagonal = [dot(times(d, a), a) for a in map(problem.column, range(len(problem.lam)))]
+    return [1 / (h + lam or 1.0) for h, lam in zip(diagonal, problem.lam)]
 
 
 def slope_along(problem: "Problem", at: Step, d: "Vector", dz: "Vector") -> float:
@@ -109,7 +110,8 @@ def iterate(problem: "Problem", options: "Options", theta: "Vector") -> "Iterato
     yield at
     rule = StoppingRule(options.tol)
     history: History = []
-    g, scale = problem.gradient(theta, at.z), inverse_diagonal(problem, at.z)
+    if choose_solver(options.solver, len(theta), 0, False) != "newton":
+        g, scale = problem.gradient(theta, at.z), inverse_diagonal(problem, at.z)
     # Only Newton's step can tell how far off the optimum is. The other solvers pay for one now and
     # then: at λ = 0 to catch collinearity and separation, and else once their own steps are small.
     verify, next_check, stuck = options.lam == 0, 0.0, False

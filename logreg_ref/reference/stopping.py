@@ -26,7 +26,8 @@ CAUSES = {
     "precision": "rounding error hides the optimum: {}. Centre and rescale the columns, drop "
     "near-duplicates and extreme outliers, or raise lam or tol",
     "stuck": "the solver {} finds no step that lowers the objective, because the data is badly "
-    "scaled. Use solver='auto', rescale the columns or drop extreme outliers",
+    "scaled or, at lam = 0, through separation. Use solver='auto', rescale the columns or drop "
+    "extreme outliers",
     "max-iter": "no convergence within max_iter = {}. Use solver='auto', rescale the columns or "
     "raise max_iter",
 }

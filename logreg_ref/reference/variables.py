@@ -2,7 +2,7 @@
 
 import math
 
-from .linalg import add, dot, norm, times
+from .linalg import add, combine, dot, norm, times
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,7 +62,4 @@ class RowSpace:
         return [dot(theta[:-1], q) for q in self.Q] + theta[-1:]
 
     def leave(self, theta: "Vector") -> "Vector":
-        w = [0.0] * self.K
-        for share, q in zip(theta, self.Q):
-            w = add(w, share, q)
-        return w + theta[-1:]
+        return combine(theta, self.Q or [[0.0] * self.K]) + theta[-1:]

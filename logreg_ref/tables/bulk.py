@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import warnings
 from array import array
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.lib.recfunctions import structured_to_unstructured
 
-from .table import Chunk, Table
+if TYPE_CHECKING:
+    from .table import Table
 
 SWAP_MARKS = str.maketrans(".,", ",.")
 
 
 def convert(
-    table: Table, lines: list[str], done: int, numeric: list[int], text: list[int], required: int
-) -> Chunk | None:
-    """What `Table.parse` would give, or None if it must look for itself."""
+    table: Table, lines: list[str], numeric: list[int], text: list[int], required: int
+) -> tuple[array[float], list[list[str]]] | None:
+    """The numbers and texts that `Table.parse` would give, or None if it must look for itself."""
     swapped = table.mark == "," and table.delimiter != ","
     if swapped:
         lines = [line.translate(SWAP_MARKS) for line in lines]
@@ -39,9 +39,7 @@ def convert(
             )
     except (ValueError, Warning):
         return None
-    values = np.empty((len(cells), 0))
-    if numeric:
-        values = structured_to_unstructured(cells[[str(j) for j in numeric]])
+    values = np.array([cells[str(j)] for j in numeric]).T
     if len(cells) != len(lines) or not np.isfinite(values).all():
         return None
     if any(any(cells[str(j)]) for j in table.padding):
@@ -55,4 +53,4 @@ def convert(
         if any('"' in c or (k < required and c.casefold() in table.missing) for c in tidy.values()):
             return None
         texts.append(list(map(tidy.__getitem__, column)))
-    return Chunk(range(done + 1, done + 1 + len(lines)), array("d", values.tobytes()), texts)
+    return array("d", values.tobytes()), texts

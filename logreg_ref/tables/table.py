@@ -69,12 +69,13 @@ class Table:
         for lines in source:
             if not done:
                 lines, done = lines[self.skip :], self.skip
-            chunk = None
+            cells = None
             if bulk and lines and max(self.lines.size, done * len(lines[0])) > BULK_BYTES:
                 from .bulk import convert
 
-                chunk = convert(self, lines, done, numeric, [*text, *carried], len(text))
-            if chunk:
+                cells = convert(self, lines, numeric, [*text, *carried], len(text))
+            if cells:
+                chunk = Chunk(range(done + 1, done + 1 + len(lines)), *cells)
                 done += len(lines)
             else:
                 chunk, done = self.parse(lines, source, done, numeric, text, carried)

@@ -65,8 +65,9 @@ class Lines:
 
     def undecodable(self) -> InputError:
         return InputError(
-            f"{self.name} is not {self.reading.encoding} text. Name its encoding: --encoding cp1252 "
-            "for Excel's CSV, --encoding utf-16 for its Unicode text. Save a workbook as CSV first"
+            f"{self.name} is not {self.reading.encoding} text. Name its encoding, such as "
+            "--encoding cp1252 for Excel's CSV or --encoding utf-16 for its Unicode text. "
+            "A workbook must be saved as CSV first"
         )
 
     def chunks(self) -> Iterator[list[str]]:

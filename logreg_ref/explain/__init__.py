@@ -1,0 +1,67 @@
+"""One HTML page that shows how the fit works, on the learner's own data."""
+
+from __future__ import annotations
+
+import html
+import os
+from importlib import resources
+from string import Template
+from typing import Any
+
+from ..files import replacing
+from . import figures, paths
+from .lesson import make_lesson
+
+__all__ = ["Page", "explain"]
+
+
+class Page:
+    """`html` is the whole document. A notebook displays it."""
+
+    def __init__(self, document: str) -> None:
+        self.html = document
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with replacing(path) as file:
+            file.write(self.html)
+
+    def _repr_html_(self) -> str:
+        # In a frame, the page's styles and script cannot touch the notebook's.
+        size = "width:100%;height:80vh;min-height:600px;border:0"
+        source = html.escape(self.html)
+        return f'<iframe sandbox="allow-scripts" style="{size}" srcdoc="{source}"></iframe>'
+
+
+def explain(
+    X: Any,
+    y: Any,
+    lam: float = 1.0,
+    *,
+    names: list[str] | None = None,
+    title: str = "your data",
+    positive: Any = None,
+    sample_weight: Any = None,
+    penalize_intercept: bool = True,
+) -> Page:
+    """The page for this data. `names` are the columns', and the rest is as in `fit`."""
+    lesson = make_lesson(X, y, lam, names, positive, sample_weight, penalize_intercept)
+    template = (resources.files(__package__) / "page.html").read_text(encoding="utf-8")
+    N, K = len(lesson.X), len(lesson.names)
+    return Page(
+        Template(template).substitute(
+            title=html.escape(title),
+            shape=f"{N} row{'s' * (N > 1)} and {K} column{'s' * (K > 1)}",
+            cut=lesson.cut,
+            lam=f"{lesson.lam:g}",
+            penalty="‖w‖² + b²" if penalize_intercept else "‖w‖²",
+            negative=html.escape(lesson.labels[0]),
+            positive=html.escape(lesson.labels[1]),
+            objective=f"{lesson.raw.optimum.objective:.6f}",
+            **figures.data(lesson),
+            **paths.contours(lesson),
+            **figures.race(lesson),
+            **figures.line_search(lesson),
+            **figures.lambda_path(lesson),
+            **figures.gradient_check(lesson),
+        )
+    )

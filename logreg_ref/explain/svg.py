@@ -1,0 +1,146 @@
+"""Just enough SVG for a chart with labelled axes."""
+
+from __future__ import annotations
+
+import html
+import math
+from collections.abc import Iterable, Sequence
+
+WIDTH, HEIGHT = 460, 360
+LEFT, RIGHT, TOP, BOTTOM = 68, 442, 12, 306
+SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+XY = tuple[float, float]
+
+
+def short(text: str, most: int = 34) -> str:
+    return html.escape(text if len(text) <= most else text[: most - 1] + "…")
+
+
+def number(value: float, digits: int = 3) -> str:
+    mantissa, _, exponent = f"{value:.{digits}g}".replace("-", "−", value < 0).partition("e")
+    if exponent and 0 < int(exponent) < 5:
+        return f"{float(f'{value:.{digits}g}'):.0f}".replace("-", "−")
+    return f"{mantissa}×{power(int(exponent))}" if exponent else mantissa
+
+
+def power(exponent: int) -> str:
+    return "10" + str(exponent).translate(SUPERSCRIPT)
+
+
+class Axis:
+    """An axis that spans `values`, with a margin. `label` is HTML."""
+
+    def __init__(
+        self, label: str, values: Iterable[float], log: bool = False, margin: float = 0.05
+    ):
+        self.label, self.log = label, log
+        spots = [self.spot(value) for value in values]
+        low, high = min(spots), max(spots)
+        pad = margin * (high - low) if high - low > 1e-13 * abs(high) else max(abs(high) / 10, 0.5)
+        self.low, self.high = low - pad, high + pad
+
+    def spot(self, value: float) -> float:
+        return math.log10(max(value, 1e-300)) if self.log else value
+
+    def share(self, value: float) -> float:
+        return (self.spot(value) - self.low) / (self.high - self.low)
+
+    def ticks(self) -> tuple[list[tuple[float, str]], str]:
+        """Round values with their text, and what the label must say for long ones to be short."""
+        rough = (self.high - self.low) / 6
+        unit = 10.0 ** math.floor(math.log10(rough))
+        step = next(k * unit for k in (1, 2, 5, 10) if k * unit >= rough)
+        step = max(step, 1) if self.log else step
+        spots = [
+            k * step for k in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        ]
+        if self.log:
+            whole = [round(spot) for spot in spots]
+            return [(10.0**k, f"{10.0**k:g}" if -2 <= k <= 3 else power(k)) for k in whole], ""
+        origin = spots[0] if abs(spots[0]) > 5000 * step else 0.0
+        largest = max(abs(spot - origin) for spot in spots) or 1.0
+        exponent = 0 if step >= 0.001 and largest < 1e5 else math.floor(math.log10(largest))
+        note = f" − {number(origin, 14)}" * bool(origin) + f" (× {power(exponent)})" * bool(
+            exponent
+        )
+        return [(spot, number((spot - origin) / 10.0**exponent, 5)) for spot in spots], note
+
+
+class Chart:
+    """Marks go in with data coordinates and a CSS class. What leaves the frame is cut off."""
+
+    def __init__(self, title: str, x: Axis, y: Axis) -> None:
+        self.title, self.x, self.y = title, x, y
+        self.marks: list[str] = []
+
+    def place(self, point: XY) -> XY:
+        x, y = self.x.share(point[0]), self.y.share(point[1])
+        scale = max(abs(x), abs(y), 1e4) / 1e4  # browsers lose points that are much further out
+        return LEFT + (RIGHT - LEFT) * x / scale, BOTTOM - (BOTTOM - TOP) * y / scale
+
+    def coordinates(self, points: Iterable[XY]) -> str:
+        return " ".join("{:.1f},{:.1f}".format(*self.place(point)) for point in points)
+
+    def line(self, points: Iterable[XY], style: str) -> None:
+        self.marks.append(f'<polyline class="{style}" points="{self.coordinates(points)}"/>')
+
+    def area(self, points: Iterable[XY], style: str) -> None:
+        self.marks.append(f'<polygon class="{style}" points="{self.coordinates(points)}"/>')
+
+    def dots(self, points: Iterable[XY], style: str, shape: str = "circle", r: float = 3.5) -> None:
+        path = "".join(
+            "M{:.1f} {:.1f}".format(*self.place(point)) + outline(shape, r) for point in points
+        )
+        self.marks.append(f'<path class="dot {style}" d="{path}"/>')
+
+    def text(self, point: XY, text: str, style: str = "", dx: float = 0, dy: float = 0) -> None:
+        x, y = self.place(point)
+        self.marks.append(
+            f'<text class="note {style}" x="{x + dx:.1f}" y="{y + dy:.1f}">{text}</text>'
+        )
+
+    def figure(self, caption: str = "") -> str:
+        (across, x_note), (up, y_note) = self.x.ticks(), self.y.ticks()
+        parts = []
+        for value, text in across:
+            x = LEFT + (RIGHT - LEFT) * self.x.share(value)
+            parts.append(f'<path class="grid" d="M{x:.1f} {TOP}V{BOTTOM + 4}"/>')
+            parts.append(f'<text class="middle" x="{x:.1f}" y="{BOTTOM + 21}">{text}</text>')
+        for value, text in up:
+            y = BOTTOM - (BOTTOM - TOP) * self.y.share(value)
+            parts.append(f'<path class="grid" d="M{LEFT - 4} {y:.1f}H{RIGHT}"/>')
+            parts.append(f'<text class="end" x="{LEFT - 7}" y="{y + 5:.1f}">{text}</text>')
+        width, height = RIGHT - LEFT, BOTTOM - TOP
+        box = f'x="{LEFT}" y="{TOP}" width="{width}" height="{height}"'
+        return f"""<figure><h3>{self.title}</h3>
+<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{self.title}">{"".join(parts)}
+<svg {box} viewBox="{LEFT} {TOP} {width} {height}">{"".join(self.marks)}</svg>
+<rect class="frame" {box}/>
+<text class="middle axis" x="{LEFT + width / 2}" y="{HEIGHT - 9}">{self.x.label}{x_note}</text>
+<text class="middle axis" transform="translate(15 {TOP + height / 2}) rotate(-90)">\
+{self.y.label}{y_note}</text>
+</svg><figcaption>{caption}</figcaption></figure>"""
+
+
+def outline(shape: str, r: float) -> str:
+    """A mark's path, from its centre. Shapes tell series apart where colours cannot."""
+    return {
+        "circle": f"m{-r} 0a{r} {r} 0 1 0 {2 * r} 0a{r} {r} 0 1 0 {-2 * r} 0",
+        "triangle": f"m0 {-1.25 * r}l{1.25 * r} {2 * r}h{-2.5 * r}z",
+        "square": f"m{-r} {-r}h{2 * r}v{2 * r}h{-2 * r}z",
+    }[shape]
+
+
+def key(entries: Sequence[tuple[str, str, str]]) -> str:
+    """A legend. Each entry is a CSS class, a shape (or none, for a line) and its HTML."""
+    items = []
+    for style, shape, text in entries:
+        mark = f'<path class="dot {style}" d="M16 7{outline(shape, 4.5)}"/>' if shape else ""
+        mark = mark or f'<polyline class="{style}" points="1,7 31,7"/>'
+        items.append(f'<span class="key"><svg viewBox="0 0 32 14">{mark}</svg>{text}</span>')
+    return " ".join(items)
+
+
+def spaced(low: float, high: float, count: int = 60) -> list[float]:
+    return [low + (high - low) * k / count for k in range(count + 1)]

@@ -1,0 +1,36 @@
+"""The suite bites: each of these deliberate faults makes the property tests fail."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import BACKENDS, ROOT
+
+FAULTS = [
+    ("reference/formulas.py", "theta), theta) / 2", "theta), theta)", "objective_is"),
+    ("reference/formulas.py", "[-s * sigmoid", "[s * sigmoid", "gradient_is"),
+    ("reference/interface.py", "int(z >= 0)", "int(z > 0)", "tie"),
+    ("numpy_backend/problem.py", "self.lam * product", "2 * self.lam * product", "gradient_is"),
+    ("numpy_backend/block.py", "(wrong * self.signs)", "(-wrong * self.signs)", "gradient_is"),
+    ("numpy_backend/scorer.py", "take((z >= 0)", "take((z > 0)", "tie"),
+]
+
+
+@pytest.mark.parametrize(
+    ("file", "right", "wrong", "test"), [f for f in FAULTS if f[0].startswith(tuple(BACKENDS))]
+)
+def test_a_fault_is_caught(tmp_path, file, right, wrong, test):
+    for folder in ("logreg_ref", "tests"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__*__"))
+    path = tmp_path / "logreg_ref" / file
+    source = path.read_text(encoding="utf-8")
+    assert source.count(right) == 1
+    path.write_text(source.replace(right, wrong), encoding="utf-8")
+    backend = file.partition("/")[0].removesuffix("_backend")
+    command = ["-m", "pytest", "-xq", "tests/test_properties.py", "-k", f"{test} and {backend}"]
+    result = subprocess.run(
+        [sys.executable, *command], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert result.returncode == 1
+    assert "1 failed" in result.stdout
