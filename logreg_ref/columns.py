@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
@@ -49,9 +50,14 @@ def split_weights(columns: list[Column], w: list[float]) -> list[float | dict[st
     ]
 
 
+def folded(text: str) -> str:
+    """Without the differences of case, of spacing and of how accents are stored."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
 def find(name: str, names: list[str], among: str) -> int:
     """The position of the column `name`. Case matters only if it has to."""
-    for key in (str, str.casefold):
+    for key in (str, folded):
         found = [j for j, other in enumerate(names) if key(other) == key(name)]
         if len(found) > 1:
             raise InputError(f"{among} has {len(found)} columns named {name!r}: rename them")

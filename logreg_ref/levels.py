@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Callable
 
-from .columns import Column, suggest
+from .columns import Column, folded, suggest
 from .reference import InputError
 
 MAX_LEVELS = 100_000
@@ -22,7 +23,8 @@ def spelling_key(text: str) -> str:
     """Equal for spellings of one level, as Yes and YES or 2 and 2.0; not for codes as Aa and aa."""
     if whole := re.fullmatch(r"\+?(-?\d+)([.,]00?)?", text):
         return whole[1]
-    return text.casefold() if len(text) > 2 or text.casefold() == "no" else text
+    key = folded(text)
+    return key if len(key) > 2 or key == "no" else unicodedata.normalize("NFC", text)
 
 
 class TextCells:
@@ -78,9 +80,9 @@ class TextCells:
         if (count >= 5 and count > 0.9 * N) or (count > 20 and count > N / 2):
             complaint = f"looks like an identifier: {count} different values in {N} rows"
             raise self.fault(levels[0], f"{complaint}. Either {advice}")
-        folded: dict[str, str] = {}
+        seen: dict[str, str] = {}
         for text in levels:
-            if (other := folded.setdefault(text.casefold(), text)) != text:
+            if (other := seen.setdefault(folded(text), text)) != text:
                 raise self.fault(
                     text, f"differs from {other!r} only in case. Correct it, or {advice}"
                 )

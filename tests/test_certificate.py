@@ -44,6 +44,14 @@ def test_it_proves_five_digits_of_every_coefficient_on_raw_real_data(name, optio
     assert all(e <= 1e-5 * abs(t) for e, t in zip(bounds(point, problem, backend), point))
 
 
+def test_near_the_optimum_it_is_tight(backend):
+    problem = dict(zip("Xy", example("iris")))
+    point = [t + 1e-7 * (j + 1) for j, t in enumerate(theta(lr.fit(**problem)))]
+    assert bounds(point, problem, backend) == pytest.approx(
+        [1e-7, 2e-7, 3e-7, 4e-7, 5e-7], rel=0.01
+    )
+
+
 def test_it_copes_with_large_duplicate_columns(backend):
     problem = {"X": [[1e9 * a, 1e9 * a, 1.7e9 + b, b * b] for a, b in X6], "y": Y6}
     point = theta(lr.fit(**problem))

@@ -160,6 +160,12 @@ def test_the_options_that_messages_name(fitted, scored):
         assert distance(model, lr.fit([[v] for v in values], [0, 1])) < 1e-9
 
 
+def test_accents_match_however_they_are_stored(fitted):
+    content = CLEAN.replace("red", "rosé").replace("yes", "sí").replace("sold", "vendue\u0301")
+    content = content.replace("é", "e\u0301", 1).replace("í", "i\u0301", 1)
+    assert distance(fitted(content, target="vendué"), EXPECTED) < 1e-9
+
+
 def test_choosing_columns(fitted):
     content = with_column("id", ["ab", "cd", "ef", "gh", "ij", "kl"])
     assert fitted(content, "--drop", "id").names == NAMES

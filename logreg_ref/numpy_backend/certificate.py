@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from ..reference import ConvergenceError
-from ..reference.certificate import FAR, Certificate, PenaltyRows, cheap_bound, radius
+from ..reference.certificate import FAR, Certificate, PenaltyRows, cheap_bound, radius, remainder
 from ..reference.checks import Options
 from ..reference.linalg import EPS
 from . import threads
@@ -113,19 +113,24 @@ def hessian_bound(at: Point, penalty: PenaltyRows, gamma: float) -> Array:
     g, g_size, totals, peaks, in_data = rows.reduce(
         hessian_sums, theta, rows.change is not None, W, by=(np.add,) * 3 + (np.maximum,) * 2
     )
-    (spread, r_total, d_total), (R, z_error) = totals, peaks
+    (spread, r_total, d_total), (R, R_all, z_error) = totals, peaks
     blur = 0.0  # what even `exact_product` can lose, in one row of B
     if rows.change:
         changed, columns = rows.change
         blur = (M * EPS) ** 2 * (np.maximum(largest, in_data) @ np.abs(columns)) @ units[changed]
     g_error = sum_error(problem) * g_size + (M + 2) * EPS * (np.abs(r) @ np.abs(P))
-    nu = np.linalg.norm((g + r @ P) @ W) + spread + r_error @ np.linalg.norm(P @ W, axis=1)
-    nu += g_error @ units + blur * (r_total + np.abs(r).sum())
+    noise = spread + r_error @ np.linalg.norm(P @ W, axis=1)
+    noise += g_error @ units + blur * (r_total + np.abs(r).sum())
     condition = np.sqrt(H.diagonal()) @ units
     slack = 2 * z_error + penalty.slack + 4 * gamma * condition**2
     slack += 3 * blur * math.sqrt(d_total + d.sum())
-    bounds: Array = radius(float(nu), float(R + blur), float(slack)) * np.linalg.norm(T @ W, axis=1)
-    return bounds if z_error < 0.1 else np.full(M, np.inf)
+    whitened = (g + r @ P) @ W
+    nu, u, sizes = float(np.linalg.norm(whitened)), W @ whitened, np.linalg.norm(T @ W, axis=1)
+    reached = radius(nu + noise, R + blur, slack) if z_error < 0.1 else math.inf
+    beyond = remainder(nu, noise, reached * (R_all + blur), slack)
+    steps = np.abs(T @ u) + gamma * (np.abs(T) @ (np.abs(W) @ np.abs(whitened)))
+    bounds: Array = np.minimum(reached * sizes, steps + beyond * sizes)
+    return bounds
 
 
 def curvature_sum(block: Block, theta: Array, exactly: bool) -> tuple[Array]:
@@ -145,4 +150,10 @@ def hessian_sums(block: Block, theta: Array, exactly: bool, W: Array) -> tuple[A
         peaks = abs(block.raw).max(axis=0)
         largest = np.append(peaks.toarray() if block.sparse else peaks, 1.0)
     totals = np.array([r_error @ leverage, np.abs(r).sum(), d.sum()])
-    return g, g_size, totals, np.array([leverage.max(where=d > 0, initial=0), z_error]), largest
+    return (
+        g,
+        g_size,
+        totals,
+        np.array([leverage.max(where=d > 0, initial=0), leverage.max(), z_error]),
+        largest,
+    )

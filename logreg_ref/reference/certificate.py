@@ -1,4 +1,4 @@
-"""A proof of how far given coefficients are from the optimum: equations (11) and (12).
+"""A proof of how far given coefficients are from the optimum: equations (11) to (13).
 
 Each computed quantity comes with a bound on its rounding error, which the proof then allows for.
 """
@@ -9,12 +9,13 @@ from .checks import Options, check_vector
 from .errors import ConvergenceError
 from .formulas import Problem
 from .interface import check_data, logit
-from .linalg import BITS, EPS, INF, add, dot, exact_dot, forward, norm, times
+from .linalg import BITS, EPS, INF, add, backward, dot, exact_dot, forward, norm, times
 from .newton import cholesky, stack
 from .variables import Standardized
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from .linalg import Matrix, Vector
@@ -67,6 +68,15 @@ def radius(nu: float, R: float, slack: float) -> float:
     if not x < 1:
         return INF
     return widen * nu * (1 + x if x < 0.1 else -math.log(1 - x) / x)
+
+
+def remainder(nu: float, noise: float, shift: float, slack: float) -> float:
+    """How far the optimum can be from where Newton's step lands, in the H-norm: equation (13).
+
+    On the way there no logit moves by more than `shift`, so H changes by about that share.
+    """
+    change = 2 * (shift + slack)
+    return (change * nu + noise) / (1 - change) if change < 0.4 else INF
 
 
 def cheap_bound(
@@ -193,14 +203,18 @@ def hessian_bound(
     blur = sum(
         (M * EPS) ** 2 * dot(magnitudes(t), largest) * u * k for t, u, k in zip(T, units, moved)
     )
-    nu = size([exact_dot(r, column) for column in B]) + dot(r_error, leverage)
+    whitened = forward(L, [exact_dot(r, column) for column in B])
     g_error = [(2 * EPS + gamma**2) * dot(magnitudes(r), magnitudes(column)) for column in B]
-    nu += dot(g_error, units) + blur * sum(magnitudes(r))
+    noise = dot(r_error, leverage) + dot(g_error, units) + blur * sum(magnitudes(r))
     R = blur + max([0.0] + [h for h, di in zip(leverage[:N], d) if di])
     condition = dot([norm(row) for row in L], units)
     slack += penalty.slack + 4 * gamma * condition * condition + 3 * blur * math.sqrt(sum(d))
-    return [radius(nu, R, slack) * h for h in leverage[-M:]]
+    nu, u = norm(whitened), backward(L, whitened)
+    reached = radius(nu + noise, R, slack)
+    beyond = remainder(nu, noise, reached * (blur + max(leverage[:N])), slack)
+    steps = [abs(dot(t, u)) + gamma * dot(magnitudes(t), magnitudes(u)) for t in zip(*T)]
+    return [min(reached * h, step + beyond * h) for h, step in zip(leverage[-M:], steps)]
 
 
-def magnitudes(v: "Vector") -> "Vector":
+def magnitudes(v: "Sequence[float]") -> "Vector":
     return [abs(a) for a in v]

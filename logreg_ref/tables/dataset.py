@@ -6,7 +6,7 @@ from array import array
 from typing import Any, NamedTuple
 
 from .. import backends
-from ..columns import Column
+from ..columns import Column, folded
 from ..labels import Label, order
 from ..levels import TextCells, design_array, design_lists
 from ..model import Model, Source
@@ -155,7 +155,7 @@ def use_numpy(N: int, K: int, reading: Reading) -> bool:
 
 def label_key(text: object) -> float | str:
     """Equal for the spellings of one label: Yes and YES, or 1, +1 and 1.0."""
-    return min(numbers.readings(str(text)), default=str(text).strip().casefold())
+    return min(numbers.readings(str(text)), default=folded(str(text)))
 
 
 def check_two(answers: TextCells) -> None:

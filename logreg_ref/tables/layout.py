@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from ..columns import folded
 from ..reference import InputError
 from .numbers import readings
 from .text import MAX_LINE, Lines
@@ -52,11 +53,11 @@ def usual_width(rows: list[Record]) -> int:
 
 def find_layout(lines: Lines, wanted: list[str]) -> Layout:
     """`wanted` are names that the header should hold, which helps to find it."""
-    keys = {name.casefold() for name in wanted} if lines.reading.header else set()
+    keys = set(map(folded, filter(None, wanted))) if lines.reading.header else set()
 
     def heading(rows: list[Record]) -> int | None:
         """The first row with most of the wanted names; a title may mention one too."""
-        scores = [(len(keys & {c.casefold() for c in row.cells}), filled(row) > 1) for row in rows]
+        scores = [(len(keys & set(map(folded, row.cells))), filled(row) > 1) for row in rows]
         best = max(scores, default=(0, False))
         return scores.index(best) if best[0] else None
 
@@ -128,7 +129,7 @@ def named(names: list[str], sample: list[list[str]], keys: set[str], file: str) 
     used = [any(column) for column in itertools.zip_longest(*sample)] + [False] * len(names)
     first = next((j for j, name in enumerate(names) if name or used[j]), 0)
     for j in range(first, len(names)):  # a frame that was saved twice has two such columns
-        if not re.fullmatch(ROW_NAMES, names[j]) or names[j].casefold() in keys:
+        if not re.fullmatch(ROW_NAMES, names[j]) or folded(names[j]) in keys:
             break
         if j > first and not names[j]:
             break
