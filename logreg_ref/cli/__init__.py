@@ -15,14 +15,14 @@ def main(argv: list[str] | None = None) -> int:
     """The exit status: 0, 1 for a negative verdict or no convergence, 2 for bad usage or input."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    args = make_parser().parse_args(argv)
     try:
-        args = make_parser().parse_args(argv)
         status: int = importlib.import_module(f".{args.command}", __name__).run(args)
         sys.stdout.flush()
         return status
     except BrokenPipeError:  # the reader has seen enough. Leave nothing to flush at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        return 0 if args.command in ("predict", "export") else 1  # no verdict, or no model saved
     except ConvergenceError as error:
         return fail(error, 1)
     except (InputError, UnicodeError) as error:

@@ -15,16 +15,27 @@ def stopped_early(fits: Fits, aimed_right: bool) -> bool:
     """True only on evidence. `aimed_right` says that the aim was the specification's optimum."""
     errors = [math.dist(got, aim) / math.hypot(*aim) for _, got, aim in fits]
     missed = [fit for fit, error in zip(fits, errors) if not error <= fit[0].tolerance["rel"]]
-    if not missed or not all(map(math.isfinite, errors)) or not symmetric(fits):
+    if not missed or not all(map(math.isfinite, errors)):
         return False
-    _, got, aim = widest = max(missed, key=lambda fit: len(fit[1]))
-    if touched_up(got, aim) or (len(got) > 8 and is_other_optimum(*widest[:2])):
+    case, got, aim = max(missed, key=lambda fit: len(fit[1]))
+    if touched_up(got, aim) or (len(got) > 8 and is_other_optimum(case, got, aim)):
         return False
-    if aimed_right and not all(loss(c, got) < loss(c, [0.0] * len(got)) for c, got, _ in missed):
+    if not aimed_right:  # to land this near a wrong variant on every problem is evidence enough
+        return max(errors) < 0.02 or (symmetric(fits) and max(errors) > 10 * min(errors))
+    if not symmetric(fits) or any(loss(c, t) >= loss(c, [0.0] * len(t)) for c, t, _ in missed):
         return False
     # A mistake costs about as much on every problem. An optimiser does better on the easy ones,
-    # and settles the steep directions, where L notices, before the flat ones.
-    return max(errors) > 10 * min(errors) or (aimed_right and min(map(steepness, missed)) < 0.8)
+    # settles the steep directions before the flat ones, and sets out straight downhill.
+    uneven = max(errors) > 10 * min(errors)
+    return uneven or min(map(steepness, missed)) < 0.8 or is_barely_started(case, got, aim)
+
+
+def is_barely_started(case: Case, got: list[float], aim: list[float]) -> bool:
+    """Whether `got` points much more nearly down the first gradient than the optimum does."""
+    on_w, on_b = gradient([0.0] * (len(got) - 1), 0.0, case.request["X"], case.request["y"])
+    g = [*on_w, on_b]
+    turns = [1 + dot(v, g) / math.hypot(*v) / math.hypot(*g) for v in (got, aim)]
+    return turns[0] < turns[1] / 2
 
 
 def loss(case: Case, theta: list[float]) -> float:
@@ -63,7 +74,7 @@ def touched_up(got: list[float], aim: list[float]) -> bool:
     return any(exact) or 2 * sum(alike) >= len(alike)
 
 
-def is_other_optimum(case: Case, theta: list[float]) -> bool:
+def is_other_optimum(case: Case, theta: list[float], aim: list[float]) -> bool:
     """Whether the gradient vanishes here under some other penalty, class weights or centring."""
     X, y, zero = case.request["X"], case.request["y"], [0.0] * len(theta)
 
@@ -81,7 +92,7 @@ def is_other_optimum(case: Case, theta: list[float]) -> bool:
         pull(zero, X, [0] * len(y)),
     ]
     g = pull(theta, X, y)
-    unbalanced = math.hypot(*add(g, case.request["lam"], theta))
+    unbalanced = math.dist(g, pull(aim, X, y))
     units: list[list[float]] = []
     for v in [*forces, g]:  # Gram-Schmidt: what is left of g, no mix of the forces can cancel
         for unit in units:

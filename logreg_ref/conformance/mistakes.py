@@ -194,7 +194,7 @@ def optimum(variant: Variant, X: Any, y: Any, lam: float, c: Any = None) -> list
     if rescaled and variant.scaling and variant.scaling[2]:
         w = [wj / sj for wj, sj in zip(w, s)]
         b -= dot(w, m)
-    return [*w, 0.0 if variant.intercept == "unreported" else b]
+    return [*w, 0.0 if variant.intercept in ("absent", "unreported") else b]
 
 
 def is_l1_optimum(

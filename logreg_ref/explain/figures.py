@@ -72,7 +72,7 @@ def plane(lesson: Lesson) -> str:
             if p == 0.5:
                 chart.line(edge, "boundary")
     caption = (
-        scatter(chart, xs, ys, lesson) + " Shades step at p = 0.75, 0.9 and 0.99 for each class."
+        scatter(chart, xs, ys, lesson) + "<br>Shades step at p = 0.75, 0.9 and 0.99 for each class."
     )
     if len(w) > 2:
         caption += (
@@ -108,13 +108,13 @@ def race_on(setting: Setting) -> str:
 
 
 def line_search(lesson: Lesson) -> dict[str, str]:
-    def merit(search: tuple[Setting, Step, Step]) -> tuple[bool, bool, int]:
+    def merit(search: tuple[Setting, Step, Step]) -> tuple[bool, bool, float]:
         """Best is a dip that can be seen, with rejections around it and one above the line."""
         _, before, after = search
         ts, values = zip(*after.trials)
         dip, rise = before.objective - after.objective, max(values) - before.objective
         visible = min(ts) > max(ts) / 20 and dip > max(rise / 8, 1e-5 * before.objective)
-        return visible and len(ts) > 1, rise > 0, min(len(ts), 3)
+        return visible and len(ts) > 1, rise > 0, dip / before.objective
 
     searches = [
         (setting, before, after)

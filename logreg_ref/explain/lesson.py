@@ -173,4 +173,6 @@ def run_solvers(title: str, X: Any, y: list[float], c: list[float], options: Any
             runs[solver] = Run(steps, error.cause)
         else:  # the last step is Newton's, whichever solver came before it
             runs[solver] = Run(steps if solver == "newton" else steps[:-1], "")
+    if not runs["newton"].failure:  # the same point, to the last digit of that run
+        theta = runs["newton"].steps[-1].theta
     return Setting(title, problem, Step(problem, theta, problem.logits(theta)), runs)

@@ -18,7 +18,7 @@ Vector = list[float]
 
 
 def contours(lesson: Lesson) -> dict[str, str]:
-    settings = lesson.raw, lesson.standard
+    settings, name = (lesson.raw, lesson.standard), short(lesson.names[0], 24)
     M = len(lesson.raw.optimum.theta)
     plane = "With one column and the intercept, this is the whole of θ."
     if M > 2:
@@ -28,7 +28,7 @@ def contours(lesson: Lesson) -> dict[str, str]:
             "plane, and the paths are their shadows on it."
         )
     return {
-        "paths": "".join(picture(setting, short(lesson.names[0], 24)) for setting in settings),
+        "paths": picture(lesson.raw, name, M > 2) + picture(lesson.standard, name, True),
         "plane": plane,
         "last": str(max(len(run.steps) for s in settings for run in s.runs.values()) - 1),
     }
@@ -90,7 +90,7 @@ def rings(setting: Setting, u: Vector, v: Vector) -> list[list[XY]]:
     return found
 
 
-def picture(setting: Setting, name: str) -> str:
+def picture(setting: Setting, name: str, to_scale: bool) -> str:
     u, v = directions(setting)
     best = setting.optimum.theta
     centre = dot(best, u), dot(best, v)
@@ -102,7 +102,7 @@ def picture(setting: Setting, name: str) -> str:
     labels = (f"w, for {name}", "b") if len(u) == 2 else ("towards the optimum", "sideways")
     if not any(best):
         labels = f"w, for {name}", "b"
-    elif len(u) > 2:  # both axes are lengths in θ, so give them about the same scale
+    elif to_scale:  # so that a round bowl looks round
         middle = (max(ys) + min(ys)) / 2
         ys += (middle - 0.39 * span, middle + 0.39 * span)
     chart = Chart(setting.title, Axis(labels[0], xs, margin=0.15), Axis(labels[1], ys, margin=0.15))

@@ -9,7 +9,7 @@ from typing import Any, Callable
 import dask
 import numpy as np
 
-from .arrays import as_matrix
+from .arrays import as_matrix, is_sparse
 from .rows import Parts, Rows, combiner
 
 
@@ -21,25 +21,33 @@ class DaskRows(Rows):
         self.chunks = self.X.to_delayed().ravel()
         return [0, *np.cumsum(self.X.chunks[0]).tolist()]
 
-    def map(self, function: Callable[..., Any], *args: Any) -> Any:
-        """function(chunk, start, stop, *args) for every chunk with rows."""
-        spans = zip(self.chunks, self.cuts, self.cuts[1:])
-        return dask.compute(*[function(*span, *args) for span in spans if span[2] > span[1]])
-
-    def task(self, chunk: Any, start: int, stop: int, work: Callable[[Rows, int], Any]) -> Any:
-        signs = np.packbits(self.signs[start:stop] < 0)  # a bit a row
-        c = None if self.c is None else self.c[start:stop]
-        return dask.delayed(functools.partial(on_chunk, work, start, signs, c, self.change))(chunk)
+    def map(self, work: Callable[[Rows, int], Any]) -> Any:
+        """work(rows, the number of their first) for every chunk that has any."""
+        tasks = []
+        for chunk, start, stop in zip(self.chunks, self.cuts, self.cuts[1:]):
+            bits = np.packbits(self.signs[start:stop] < 0)
+            c = None if self.c is None else self.c[start:stop]
+            task = functools.partial(on_chunk, work, start, bits, c, self.change)
+            tasks += [dask.delayed(task)(chunk)] if stop > start else []
+        return dask.compute(*tasks)
 
     def reduce(self, method: Callable[..., Parts], *args: Any, by: Any = operator.add) -> Parts:
-        parts: list[Parts] = self.map(self.task, lambda rows, _: rows.reduce(method, *args, by=by))
+        parts: list[Parts] = self.map(lambda rows, _: rows.reduce(method, *args, by=by))
         return functools.reduce(combiner(by), parts)
 
     def take(self, index: Any) -> Any:
-        return self.X[index].compute()
+        def own(rows: Rows, start: int) -> Any:
+            return rows.take(index[(start <= index) & (index < start + len(rows.signs))] - start)
+
+        parts = self.map(own)
+        if is_sparse(parts[0]):
+            from scipy import sparse
+
+            return sparse.vstack(parts, format="csr")
+        return np.concatenate(parts)
 
     def check(self, first_row: int = 0) -> None:
-        for error in self.map(self.task, first_error):
+        for error in self.map(first_error):
             if error:
                 raise error
 

@@ -61,7 +61,8 @@ class Rows:
         self.X, self.signs, self.c, self.change = X, signs, c, change
         self.cuts = self.split()
         # A dense block is cheap to make again, and keeping them all could double the memory.
-        self.keeps = is_sparse(X) or (isinstance(X, np.ndarray) and X.size <= SMALL_CELLS)
+        small = isinstance(X, np.ndarray) and X.size <= SMALL_CELLS and len(X) <= BLOCK_CELLS
+        self.keeps = small or is_sparse(X)
         self.kept: dict[int, Block] = {}
 
     def split(self) -> list[int]:
@@ -72,6 +73,10 @@ class Rows:
             return self.kept[i]
         part = slice(self.cuts[i], self.cuts[i + 1])
         X = raw = floats(self.X[part])
+        if not self.keeps and X.flags.c_contiguous and 32 <= X.shape[1] <= 1000:
+            # BLAS reads rows of this length several at a time, which the processor fails to
+            # foresee. Reading the block straight through first brings it into cache sooner.
+            np.dot(X.ravel(), X.ravel())
         if self.change:
             X = transform(raw, 1.0, *self.change)
         block = Block(X, self.signs[part], None if self.c is None else self.c[part], raw)
@@ -88,7 +93,7 @@ class Rows:
         )
 
     def take(self, index: Any) -> Any:
-        """Some rows of X, in memory."""
+        """Some rows of X, in memory. `index` is in order."""
         plain = isinstance(self.X, np.ndarray) and self.X.flags.c_contiguous
         return self.X.take(index, axis=0) if plain else self.X[index]
 

@@ -57,6 +57,8 @@ def sample(problem: Problem) -> Problem | None:
         counts = [len(index), len(chosen)]
         c = np.repeat(np.array([N - len(members), len(members)]) / np.maximum(counts, 1), counts)
         index = np.concatenate([index, chosen])
+        order = np.argsort(index)
+        index, c = index[order], c[order]
     if rows.c is not None:
         c *= rows.c[index]
     return Problem(Rows(rows.take(index), rows.signs[index], c), problem.penalty)

@@ -15,7 +15,7 @@ from . import numbers
 from .layout import find_layout, reader
 from .text import Lines
 
-BULK_BYTES = 3 << 20  # from here on, NumPy's parser repays its import
+BULK_BYTES = 3 << 20  # from here on, the quick way repays NumPy's import
 
 
 class Chunk(NamedTuple):

@@ -1,5 +1,6 @@
 """Data frames, scikit-learn, the example adapters, and NumPy's way through a CSV file."""
 
+import io
 import pickle
 import sys
 
@@ -9,6 +10,8 @@ import polars as pl
 import pytest
 import test_tables
 from helpers import EXAMPLES, distance, example
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import sparse
 from sklearn import linear_model
 from sklearn.model_selection import GridSearchCV
@@ -21,6 +24,7 @@ from logreg_ref.conformance import assert_conforms, check
 from logreg_ref.estimator import LogisticRegression
 from logreg_ref.explain import explain
 from logreg_ref.tables import bulk, table
+from logreg_ref.tables.text import Lines, Reading
 
 PENGUINS = EXAMPLES / "penguins.csv"
 READERS = {
@@ -97,6 +101,20 @@ def test_pipeline_grid_search_and_pickle():
     assert (restored.predict(X) == y).mean() > 0.95
 
 
+@pytest.mark.parametrize(
+    ("make", "names"),
+    [
+        (
+            lambda lam: linear_model.LogisticRegression(C=lam),
+            {"c-for-lambda", "intercept-unpenalized"},
+        ),
+        (linear_model.LogisticRegression(fit_intercept=False), {"intercept-dropped"}),
+    ],
+)
+def test_a_mistake_is_named_through_a_loose_tolerance(make, names):
+    assert set(check(make).diagnoses) == names | {"stopped-early", "tie-to-zero"}
+
+
 def test_our_estimator_conforms():
     assert_conforms(LogisticRegression())
 
@@ -115,7 +133,7 @@ def test_the_adapters_get_the_documented_verdicts(script, conforms, diagnoses):
 
 
 @pytest.mark.parametrize("kind", [*test_tables.SAME, *test_tables.REFUSED])
-def test_numpys_parser_changes_no_result(cli, monkeypatch, kind):
+def test_the_quick_way_changes_no_result(cli, monkeypatch, kind):
     cli("fit", test_tables.write(test_tables.CLEAN), "--target", "sold", "-o", "m.json")
     name = test_tables.write(test_tables.SAME.get(kind) or test_tables.REFUSED[kind][0])
     commands = [("fit", name, "--target", "sold"), ("predict", "m.json", name, "--keep", "sold")]
@@ -125,3 +143,16 @@ def test_numpys_parser_changes_no_result(cli, monkeypatch, kind):
     monkeypatch.setattr(table, "BULK_BYTES", 0)
     assert [vars(cli(*command)) for command in commands] == slow
     assert any(taken) or kind not in ("clean", "decimal commas", "tabs", "pandas index")
+
+
+@settings(max_examples=1000)
+@given(
+    st.text('01.-+eE, "x', max_size=6) | st.floats().map(repr) | st.floats().map("{:.25E}".format)
+)
+def test_the_quick_way_reads_a_cell_as_the_slow_way_does_or_not_at_all(cell):
+    text = f'a,b,c\n1.5,2.5,"u"\n{cell},3,v\n4,{cell},w\n5,6,{cell}'
+    sheet = table.Table(Lines("file", io.StringIO(text), 0, Reading()), ["a", "b", "c"])
+    sheet.plain, sheet.padding = True, []
+    for line in sheet.lines.head[1:]:
+        if quick := bulk.convert(sheet, [line], [0, 1], [2], 1):
+            assert quick == sheet.parse([line], iter([]), 0, [0, 1], [2], [])[0][1:]
