@@ -31,7 +31,9 @@ def test_hard_cases(case, route):
     assert model.report.objective == pytest.approx(case["objective"], rel=1e-9)
 
 
-@pytest.mark.parametrize("seed", [*range(1, 60), 64, 132, 592, 767, 780, 1733, 1822, 1896, 2699])
+@pytest.mark.parametrize(
+    "seed", [*range(1, 60), 64, 132, 592, 767, 780, 1733, 1822, 1896, 2699, 5221]
+)
 def test_mixtures_of_hard_kinds(seed):
     problem, _ = awkward.problem(seed)
     exact, best = Exact(**problem), None
@@ -102,6 +104,23 @@ def test_a_far_outlier_is_not_separation(backend):
     plain = lr.fit([x[:1] for x in X6], Y6, 0, backend=backend)
     with_outlier = lr.fit([*(x[:1] for x in X6), [1e12]], [*Y6, 1], 0, backend=backend)
     assert distance(with_outlier, plain) < 1e-7
+
+
+@pytest.mark.parametrize("lam", [1.0, 1e-3, 1e-7])
+@pytest.mark.parametrize("other", [0.0, 1e12])
+def test_huge_constant_columns_share_the_intercepts_work(backend, lam, other):
+    X, y = [[1e15, other * a, 3e14] for a, _ in X6], [0, 1, 1, 0, 1, 1]
+    try:
+        found = theta(lr.fit(X, y, lam, backend=backend))
+    except lr.ConvergenceError as error:  # b's rounding, ε / λ, then dwarfs all of θ
+        assert (error.cause, lam) == ("precision", 1e-7)
+    else:
+        assert Exact(X, y, lam).error(found, Exact(X, y, lam).optimum(found)) <= 1e-6
+
+
+def test_a_column_that_varies_only_in_its_last_digits_cannot_be_standardised(backend):
+    with pytest.raises(lr.ConvergenceError, match="column 1 varies only in its last digits"):
+        lr.fit([[a, 1e12 + b] for a, b in X6], Y6, 1e9, standardize=True, backend=backend)
 
 
 def test_one_class_needs_the_penalty_on_the_intercept(backend):

@@ -32,8 +32,8 @@ class Rounding(ast.NodeTransformer):
         return ast.Constant(single(node.value))
 
     def visit_AugAssign(self, node):
-        old = ast.parse(ast.unparse(node.target), mode="eval").body
-        return ast.Assign([node.target], self.rounded(ast.BinOp(old, node.op, node.value)))
+        value = ast.parse(f"single({ast.unparse(node.target)})", mode="eval").body
+        return [self.generic_visit(node), ast.Assign([node.target], value)]
 
     def visit_Import(self, node):
         return ast.Pass()  # `math` is supplied, without its extended-precision sumprod

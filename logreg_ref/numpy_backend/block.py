@@ -25,7 +25,8 @@ class Block:
         # `@` keeps other threads waiting when its result is short. `dot` never does, but copies
         # any array with gaps.
         self.dot: Any = np.dot if not self.sparse and X.flags.forc else operator.matmul
-        self.known: tuple[Array, Array] | None = None
+        self.theta: Array | None = None
+        self.d: Array | None = None
         self.twin: Block | None = None
 
     def times(self, v: Array) -> Array:
@@ -62,18 +63,17 @@ class Block:
 
     def evaluate(self, theta: Array, hessian: Any) -> tuple[Any, ...]:
         """This block's share of the loss, the gradient (4) and, given a dtype, the Hessian (6)."""
-        loss, wrong, total = self.loss(theta)
-        g = self.transpose_times(wrong * self.signs)
-        if hessian:
-            return loss, g, self.gram(np.divide(wrong, total, out=total), hessian)
-        return loss, g
+        if theta is not self.theta:  # a Hessian is often wanted where a line search has just been
+            loss, wrong, total = self.loss(theta)
+            self.sums = loss, self.transpose_times(wrong * self.signs)
+            self.theta, self.tails, self.d = theta, (wrong, total), None
+        return (*self.sums, self.gram(self.curvatures(theta), hessian)) if hessian else self.sums
 
     def curvatures(self, theta: Array) -> Array:
-        """c p (1 - p), remembered for the many products that conjugate gradients take at one θ."""
-        if self.known is None or self.known[0] is not theta:
-            _, wrong, total = self.loss(theta)
-            self.known = theta, wrong / total
-        return self.known[1]
+        """c p (1 - p)"""
+        self.evaluate(theta, None)
+        self.d = np.divide(*self.tails) if self.d is None else self.d
+        return self.d
 
     def gram(self, d: Array, dtype: Any = float) -> Array:
         """Aᵀ diag(d) A"""
@@ -82,11 +82,12 @@ class Block:
         H[-1] = H[:, -1] = self.transpose_times(d)
         if self.sparse:
             H[:-1, :-1] = self.sparse_gram(d).toarray()
-        elif K <= SHORT_ROW:
+        elif K <= SHORT_ROW or (K <= 24 and dtype is float):
             # With short rows, NumPy is faster along columns, and BLAS on pieces this small.
-            for i in range(0, N, 4096):
-                X = self.X[i : i + 4096]
-                H[:-1, :-1] += self.dot(np.multiply(X.T, d[i : i + 4096], order="C"), X)
+            step = 900_000 // K**2
+            for i in range(0, N, step):
+                X = self.X[i : i + step]
+                H[:-1, :-1] += self.dot(np.multiply(X.T, d[i : i + step], order="C"), X)
         else:
             scaled = self.X.astype(dtype)
             scaled *= np.sqrt(d.astype(dtype))[:, None]

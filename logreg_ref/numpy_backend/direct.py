@@ -65,9 +65,10 @@ def factorise(at: Point, min_pivot: float = MIN_PIVOT) -> tuple[Point, Factor]:
         if empty.any():
             j = int(empty.argmax())
             break
-        if fine and attempt > 1:
+        # The first subtraction is off by the rounding of its own factors. If what it leaves is so
+        # small that this matters, a second follows.
+        if fine and (attempt > 1 or (pivots > 1e-14 * sizes**2).all()):
             return at, Factor(L, at.theta)
-        # The first subtraction is off by the rounding of its own factors, so a second follows.
         if not fine:
             kept, repeated = independent_columns(at.H, min_pivot)
         j, mix = repeated[0], repeated_parts(at.H, kept, repeated)

@@ -12,12 +12,13 @@ import numpy as np
 from ..reference import ConvergenceError, Fit, InputError
 from ..reference.checks import Options, check_number
 from ..reference.interface import check_start
-from ..reference.stopping import check_classes, with_iterate
+from ..reference.stopping import check_classes, check_spread, share_intercept, with_iterate
 from . import threads
-from .arrays import as_matrix, as_signs, as_vector, as_weights, is_dask
+from .arrays import as_matrix, as_signs, as_vector, as_weights, is_dask, is_sparse
+from .block import Block
 from .plan import solve
 from .problem import Point, Problem, make_penalty
-from .rows import Rows
+from .rows import Rows, floats
 from .run import Run
 from .scorer import Scorer
 from .start import class_weights
@@ -44,11 +45,26 @@ def fit(
         try:
             with cells_first(rows):
                 check_classes(*class_weights(rows), options)
-                solve(Problem(rows, make_penalty(rows, options)), theta, run)
+                penalty = make_penalty(rows, options)
+                if penalty.R is not None:
+                    check_spread(penalty.R[0].tolist(), penalty.scale[:-1].tolist())
+                solve(Problem(rows, penalty), theta, run)
         except ConvergenceError as error:
             last = run.result()
             raise with_iterate(error, [*last.w, last.b], last.iterations) from None
-        return run.result()
+        result = run.result()
+        # Finding constant columns takes a pass, and matters only when all of θ is tiny.
+        if options.lam and math.hypot(*result.w, result.b) * min(options.lam, 1) < 1e-6:
+            shared = share_intercept([*result.w, result.b], constant_columns(rows), options)
+            return Fit(shared, result.objective, result.iterations, result.solver)
+        return result
+
+
+def constant_columns(rows: Rows) -> dict[int, float]:
+    first = floats(rows.take(np.array([0 if rows.c is None else rows.c.argmax()])))
+    first = (first.toarray() if is_sparse(first) else first)[0]
+    _, size, _ = rows.reduce(Block.moments, first)
+    return {j: float(first[j]) for j in np.flatnonzero(size == 0).tolist()}
 
 
 def objective(w: Any, b: float, X: Any, y: Any, lam: float = 1.0, **more: Any) -> float:

@@ -14,6 +14,7 @@ from ..reference.stopping import (
     check_separation,
     failure,
     step_error,
+    stuck,
 )
 from .arrays import Array
 from .block import Block
@@ -67,7 +68,8 @@ def newton(at: Point, metric: Metric | None, run: Run) -> None:
         distance = math.sqrt(max(-slope, 0) / at.value) if at.value else 0.0  # a typical Δz
         rate = distance / previous if previous else 1.0
         # An old Hessian gains digits at a steady rate. Would they cost more than a new one?
-        if renew := not fresh and distance * min(2 * rate, 1) ** (cost + 3) > near:
+        slow = distance * min(2 * rate, 1) ** (cost + 3) > near
+        if renew := not fresh and (slow or distance > 0.2):
             continue
 
         shift, error = 0.0, math.inf
@@ -93,9 +95,9 @@ def newton(at: Point, metric: Metric | None, run: Run) -> None:
         renew = isinstance(metric, Factor) and (
             metric.theta is None or distance > min(cost**2 / 300, 0.2)
         )
-        new = advance(at, d, slope, 0.1 if far else 0.3, renew and not (far and cost > 2))
+        new = advance(at, d, slope, 0.1 if far else 0.3, renew and not far)
         if new is at and fresh:
-            raise failure("stuck", "newton")
+            raise stuck("newton")
         at, previous, renew = new, distance, renew or new is at
         run.record(problem.original(at.theta), at.value)
     raise failure("max-iter", run.options.max_iter)

@@ -36,7 +36,7 @@ def solve(problem: Problem, start: Array | None, run: Run) -> None:
         try:
             return descend(problem, start, run, Iterative(problem, budget))
         except ConvergenceError as error:
-            if error.cause not in ("precision", "stuck") or (K > MAX_COLUMNS and not wide):
+            if error.cause != "precision" or (K > MAX_COLUMNS and not wide):
                 raise
             # A factor is slower, but it can untangle collinear columns.
             start = run.theta if run.iterations else start

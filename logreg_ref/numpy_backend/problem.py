@@ -91,7 +91,7 @@ class Problem:
     def evaluate(self, theta: Array, hessian: bool = False) -> Point:
         loss, g, *rest = self.rows.reduce(Block.evaluate, theta, hessian and self.dtype)
         H = self.penalty.add_to(rest[0]) if hessian else None
-        g += self.penalty.times(theta)
+        g = g + self.penalty.times(theta)
         return Point(self, theta, loss + self.penalty.value(theta), g, H)
 
     def original(self, theta: Array) -> Array:

@@ -43,7 +43,7 @@ def sample(problem: Problem) -> Problem | None:
     """A few rows, weighted to stand for all. A rare class keeps more than its share."""
     rows, N, M = problem.rows, problem.N, problem.M
     size = min(max(N // THINNING, 10 * M + 500), MAX_SAMPLE)
-    if 4 * size > N or N * (M + 8) < 100_000:
+    if 4 * size > N or (N * (M + 8) < 400_000 and max(600 * M, 5000) > N):
         return None
     # One row from each stretch, at a seeded place: even if the rows are sorted, or periodic.
     jitter = np.random.default_rng(0).random(size)

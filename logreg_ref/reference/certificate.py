@@ -179,19 +179,11 @@ def hessian_bound(
         )
     )
     try:
-        T = [column[-M:] for column in cholesky(A, d, penalty.lam > 0)[0]]
-        moved = [len([t for t in column if t]) > 1 for column in T]
-        B = [
-            [exact_dot(row, t) for row in zip(*A)] if changed else A[t.index(1.0)]
-            for t, changed in zip(T, moved)
-        ]
-        B = B[1:] + B[:1]  # `cholesky` moves the last to the front, and so restores T's order
-        same, L = cholesky(B, d, penalty.lam > 0)
+        B, L = cholesky(A, d, penalty.lam > 0)
     except ConvergenceError:
         return [INF] * M
-    if same != B[-1:] + B[:-1]:
-        return [INF] * M
-    B = same
+    T = [column[-M:] for column in B]
+    moved = [len([share for share in t if share]) > 1 for t in T]
 
     def size(v: "Any") -> float:
         return norm(forward(L, v))  # √(vᵀH⁻¹v)

@@ -14,7 +14,14 @@ from .errors import ConvergenceError, InputError
 from .formulas import Problem, sigmoid
 from .linalg import add, dot, norm, times
 from .solvers import iterate, relative_shift
-from .stopping import check_classes, check_logits_kept, too_large_to_mix, with_iterate
+from .stopping import (
+    check_classes,
+    check_logits_kept,
+    check_spread,
+    share_intercept,
+    too_large_to_mix,
+    with_iterate,
+)
 from .variables import RowSpace, Standardized
 
 TYPE_CHECKING = False
@@ -102,6 +109,8 @@ def fit(
     result = Fit(theta, 0.0, 0, "")
     try:
         check_classes(y.count(0), y.count(1), options)
+        if change and options.penalize_intercept:
+            check_spread(change.mean, change.scale)
         rows, first = (change.X, change.enter(theta)) if change else (X, theta)
         for theta, step in descend(rows, y, c, options, first):
             theta = change.leave(theta) if change else theta
@@ -112,7 +121,9 @@ def fit(
         check_logits_kept(relative_shift(missed, step.z), options.tol)
     except ConvergenceError as error:
         raise with_iterate(error, theta, result.iterations)
-    return result
+    constants = {j: top for j, top in enumerate(X[0]) if all(x[j] == top for x in X)}
+    theta = share_intercept(theta, constants, options)
+    return Fit(theta, result.objective, result.iterations, result.solver)
 
 
 def descend(

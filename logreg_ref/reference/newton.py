@@ -7,7 +7,7 @@ step is then a weighted least-squares solution: hence IRLS, iteratively reweight
 
 import math
 
-from .linalg import backward, combine, dot, exact_dot, forward, norm, times
+from .linalg import add, backward, combine, dot, exact_dot, forward, norm, times
 from .stopping import MIN_PIVOT, MIN_SHARE, dependent, failure
 
 TYPE_CHECKING = False
@@ -61,7 +61,11 @@ def cholesky(A: "Matrix", weights: "Vector", penalised: bool) -> "tuple[Matrix, 
             # The first subtraction is off by the rounding of its own factors, so a second follows.
             if pivot > max(MIN_PIVOT * diagonal, floor) and attempt != 1:
                 break
-            column = subtract(column, math.sqrt(diagonal), backward(L, row), B, L)
+            recipe = column[-len(A) :]
+            for share, earlier, its_row in zip(backward(L, row), B, L):
+                if abs(share) * norm(its_row) > MIN_PIVOT * math.sqrt(diagonal):  # not just noise
+                    recipe = add(recipe, -share, earlier[-len(A) :])
+            column = recompute(A, recipe)
         else:
             sizes = [math.sqrt(dot(times(weights, a), a)) for a in A]
             raise dependent(times(column[-len(A) :], sizes), len(B) - 1, penalised)
@@ -70,8 +74,8 @@ def cholesky(A: "Matrix", weights: "Vector", penalised: bool) -> "tuple[Matrix, 
     return B, L
 
 
-def subtract(column: "Vector", size: float, mix: "Vector", B: "Matrix", L: "Matrix") -> "Vector":
-    """column - Σ mix_k B_k, without terms so small that they may be nothing but rounding."""
-    used = [k for k, row in enumerate(L) if abs(mix[k]) * norm(row) > MIN_PIVOT * size]
-    factors = [1.0] + [-mix[k] for k in used]
-    return [exact_dot(factors, cells) for cells in zip(column, *[B[k] for k in used])]
+def recompute(A: "Matrix", recipe: "Vector") -> "Vector":
+    """Σ recipe_k A_k, from the original columns and with no cancellation."""
+    used = [k for k, share in enumerate(recipe) if share]
+    shares = [recipe[k] for k in used]
+    return [exact_dot(shares, cells) for cells in zip(*[A[k] for k in used])]

@@ -3,7 +3,7 @@
 from .linalg import add, dot, norm, times
 from .linesearch import line_search
 from .newton import newton_step
-from .stopping import StoppingRule, check_separation, failure, step_error
+from .stopping import StoppingRule, check_separation, failure, step_error, stuck
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -97,11 +97,11 @@ def size_of(d: "Vector", dz: "Vector", at: Step) -> float:
     return step_error(norm(d), norm(at.theta), relative_shift(dz, at.z))
 
 
-def choose_solver(solver: str, M: int, k: int, stuck: bool) -> str:
+def choose_solver(solver: str, M: int, k: int, stalled: bool) -> str:
     """A Hessian costs as much as M/4 gradients, so with many columns L-BFGS gets the first try."""
     if solver != "auto":
         return solver
-    return "lbfgs" if M > 64 and k < M and not stuck else "newton"
+    return "lbfgs" if M > 64 and k < min(M, 300) and not stalled else "newton"
 
 
 def iterate(problem: "Problem", options: "Options", theta: "Vector") -> "Iterator[Step]":
@@ -114,9 +114,9 @@ def iterate(problem: "Problem", options: "Options", theta: "Vector") -> "Iterato
         g, scale = problem.gradient(theta, at.z), inverse_diagonal(problem, at.z)
     # Only Newton's step can tell how far off the optimum is. The other solvers pay for one now and
     # then: at λ = 0 to catch collinearity and separation, and else once their own steps are small.
-    verify, next_check, stuck = options.lam == 0, 0.0, False
+    verify, next_check, stalled = options.lam == 0, 0.0, False
     for k in range(options.max_iter):
-        solver = choose_solver(options.solver, len(theta), k, stuck)
+        solver = choose_solver(options.solver, len(theta), k, stalled)
         if verify or solver == "newton":
             d, dz = newton_step(problem, at.theta, at.z)
             if options.lam == 0:
@@ -129,19 +129,19 @@ def iterate(problem: "Problem", options: "Options", theta: "Vector") -> "Iterato
                 yield last
                 return
             next_check = 1.2 * k + 1
-        if stuck and solver == at.solver:
-            raise failure("stuck", solver)
+        if stalled and solver == at.solver:
+            raise stuck(solver)
         if solver != "newton":
             d = gd_direction(g, history) if solver == "gd" else lbfgs_direction(g, history, scale)
             dz = problem.logits(d)
         before, at = at, advance(problem, at, d, dz, solver)
         yield at
-        stuck = at.t == 0
+        stalled = at.t == 0
         if solver != "newton":
             g_before, g = g, problem.gradient(at.theta, at.z)
             s, change = add(at.theta, -1.0, before.theta), add(g, -1.0, g_before)
             if dot(s, change) > 0:  # true of any convex function, until rounding takes over
                 history = history[1 - MEMORY :] + [(s, change)]
             small = size_of(d, dz, before) <= rule.tol
-            verify = stuck or (k >= next_check and (small or options.lam == 0))
+            verify = stalled or (k >= next_check and (small or options.lam == 0))
     raise failure("max-iter", options.max_iter)

@@ -84,6 +84,25 @@ def check_logits_kept(shift: float, tol: float) -> None:
         raise failure("precision", "the terms of w·x + b are huge and cancel")
 
 
+def check_spread(mean: "Vector", scale: "Vector") -> None:
+    """Raise if rounding a column's mean would visibly move the standardised intercept."""
+    for j, (m, s) in enumerate(zip(mean, scale)):
+        if s != 1 and EPS * abs(m) > 2 * DEFAULT_TOL * s:  # a constant column has s = 1
+            raise failure("precision", f"column {j} varies only in its last digits")
+
+
+def share_intercept(theta: "Vector", constants: "dict[int, float]", options: "Options") -> "Vector":
+    """θ, with the intercept's work shared among the constant columns as the penalty demands.
+
+    A solver gets their total right. But beside a huge constant, b's part is lost in its rounding.
+    """
+    total = theta[-1] + sum(c * theta[j] for j, c in constants.items())
+    if options.standardize or not options.penalize_intercept:  # only b comes free
+        return [0.0 if j in constants else t for j, t in enumerate(theta[:-1])] + [total]
+    b = total / (1 + sum(c * c for c in constants.values()))
+    return [constants[j] * b if j in constants else t for j, t in enumerate(theta[:-1])] + [b]
+
+
 def too_large_to_mix(
     pull: "Any", largest: "Any", w_size: float, K: int, options: "Options"
 ) -> "Any":
@@ -106,6 +125,12 @@ def dependent(parts: "Vector", j: int, penalised: bool) -> ConvergenceError:
     fault = "a combination of " + ", ".join(others[:10]) if others else "zero, or too near it"
     detail = f"column {j} is {fault}"
     return failure("precision" if penalised else "collinear", detail)
+
+
+def stuck(solver: str) -> ConvergenceError:
+    if solver == "newton":  # it has no other weakness
+        return failure("precision", "no step lowers the objective")
+    return failure("stuck", solver)
 
 
 def failure(cause: str, detail: object = "") -> ConvergenceError:

@@ -38,7 +38,9 @@ def test_examples(page, tmp_path, monkeypatch):
 
 @each_page
 def test_links(page):
-    for text, target, anchor in re.findall(r"\[([^]]*)\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    for text, target, anchor in re.findall(
+        r"\[([^]]*)\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+    ):
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:
