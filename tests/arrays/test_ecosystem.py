@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import sklearn
 import test_tables
 from helpers import EXAMPLES, distance, example
 from hypothesis import given, settings
@@ -76,6 +77,13 @@ def test_pandas_dtypes_and_indexes():
 )
 def test_check_estimator(options, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")
+    if sklearn.__version__.startswith("1.6."):  # the last for Python 3.9
+        # Its checks make labels binary by the first row's, which differs between the two fits that
+        # they compare. Later versions use the smallest label.
+        def binary(_, y):
+            return np.where(y == y.min(), y, y.min() + 1) if y.size else y
+
+        monkeypatch.setattr("sklearn.utils.estimator_checks._enforce_estimator_tags_y", binary)
     results = check_estimator(LogisticRegression(**options))
     assert {result["status"] for result in results} == {"passed"}
 
@@ -85,6 +93,8 @@ def test_it_matches_scikit_learn_with_a_free_intercept(class_weight):
     X, y = example("breast_cancer")
     options, c = {"C": 0.3, "class_weight": class_weight}, np.arange(len(y)) % 3 + 1
     ours = LogisticRegression(penalize_intercept=False, **options).fit(sparse.csr_array(X), y, c)
+    if class_weight == "balanced":  # spelled out, as versions before 1.7 ignore sample weights here
+        options["class_weight"] = {k: c.sum() / 2 / c[np.array(y) == k].sum() for k in set(y)}
     theirs = linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-13, **options).fit(
         X, y, c
     )
