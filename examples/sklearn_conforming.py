@@ -21,8 +21,11 @@ def holding(w, b):
 
 class Recipe:
     def fit(self, X, y, lam):
-        C = 1 / lam if lam else np.inf
-        model = LogisticRegression(C=C, fit_intercept=False, solver="newton-cholesky", tol=1e-12)
+        model = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-12)
+        if hasattr(model, "alpha"):  # from version 1.10
+            model.alpha = lam
+        else:
+            model.C = 1 / lam if lam else np.inf
         *w, b = model.fit(with_ones(X), y).coef_[0]
         return w, b
 

@@ -24,14 +24,15 @@ from .reference import InputError
 class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Binary logistic regression, solved exactly. The parameters are those of `logreg_ref.fit`.
 
-    `C` is 1 / `lam`, and `class_weight` is as in scikit-learn. Nothing here is random, so
-    `random_state` has no effect.
+    `alpha` (the same as `lam`), `C` (its inverse) and `class_weight` are as in scikit-learn.
+    Nothing here is random, so `random_state` has no effect.
     """
 
     def __init__(
         self,
         lam: float = 1.0,
         *,
+        alpha: float | None = None,
         C: float | None = None,
         penalize_intercept: bool = True,
         standardize: bool = False,
@@ -42,6 +43,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         random_state: Any = None,
     ) -> None:
         self.lam = lam
+        self.alpha = alpha
         self.C = C
         self.penalize_intercept = penalize_intercept
         self.standardize = standardize
@@ -52,8 +54,6 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> LogisticRegression:
-        if self.C is not None and (self.lam != 1 or not self.C > 0):
-            raise InputError(f"C is {self.C} and lam is {self.lam}: set one, and C above 0")
         X, y = validate_data(self, X, y, accept_sparse="csr")
         check_classification_targets(y)
         classes = np.unique(y)
@@ -71,7 +71,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         model = api.fit(
             X,
             positive,
-            self.lam if self.C is None else 1 / self.C,
+            self._strength(),
             sample_weight=c,
             penalize_intercept=self.penalize_intercept,
             standardize=self.standardize,
@@ -83,6 +83,15 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_, self.n_iter_ = classes, np.array([model.report.iterations])
         self.coef_, self.intercept_ = np.array([model.w]), np.array([model.b])
         return self
+
+    def _strength(self) -> float:
+        if (self.lam != 1) + (self.alpha is not None) + (self.C is not None) > 1:
+            raise InputError("lam, alpha and C all give the penalty's strength: set only one")
+        if self.C is None:
+            return self.lam if self.alpha is None else self.alpha
+        if not self.C > 0:
+            raise InputError(f"C is {self.C}, but must be above 0")
+        return 1 / self.C
 
     def _checked(self, X: Any) -> tuple[Model, Any]:
         check_is_fitted(self)

@@ -50,10 +50,12 @@ class Estimator:
         estimator = copy.deepcopy(self.template)
         if hasattr(estimator, "lam"):
             estimator.lam = lam
-        elif hasattr(estimator, "C"):
+        elif isinstance(getattr(estimator, "C", None), (int, float)):
             estimator.C = 1 / lam if lam else math.inf
+        elif hasattr(estimator, "alpha"):  # scikit-learn's name for λ from version 1.10
+            estimator.alpha = lam
         else:
-            raise TypeError("it has neither `lam` nor `C`: pass a function from λ to an estimator")
+            raise TypeError("it has no lam, C or alpha: pass a function from λ to an estimator")
         estimator.fit(X, y)
         return estimator
 

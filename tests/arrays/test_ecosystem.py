@@ -102,6 +102,16 @@ def test_it_matches_scikit_learn_with_a_free_intercept(class_weight):
     assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X), abs=1e-7)
 
 
+def test_the_strength_has_three_names():
+    X, y = example("iris")
+    fits = [
+        LogisticRegression(**k).fit(X, y).coef_ for k in ({"lam": 4}, {"alpha": 4}, {"C": 0.25})
+    ]
+    assert [fit.tolist() for fit in fits] == [[lr.fit(np.array(X), y, 4).w]] * 3
+    with pytest.raises(lr.InputError, match="set only one"):
+        LogisticRegression(alpha=2, C=2).fit(X, y)
+
+
 def test_pipeline_grid_search_and_pickle():
     X, y = example("iris")
     pipeline = make_pipeline(StandardScaler(), LogisticRegression())
