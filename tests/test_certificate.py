@@ -66,6 +66,13 @@ def test_without_a_penalty_it_proves_an_optimum_or_nothing(backend):
             assert bounds([w, 0.0], {"X": X, "y": y, "lam": 0}, backend) == [math.inf] * 2
 
 
+def test_the_command_names_no_mistake_that_the_data_cannot_tell_from_another(cli):
+    cli("fit", IRIS, "--target", "species", "--lam", 4e-7, "-o", "m.json")
+    assert (
+        json.loads(cli("certify", "m.json", IRIS, "--lam", 1e7, "--json").stdout)["diagnoses"] == []
+    )
+
+
 def test_the_command_certifies_our_own_fit(cli):
     cli("fit", IRIS, "--target", "species", "--lam", 3, "--standardize", "-o", "m.json")
     result = cli("certify", "m.json", IRIS)

@@ -40,7 +40,7 @@ def run(args: Namespace) -> int:
         progress("proving")
         proof = api.certify(model.w, model.b, data.X, data.y, lam, **options)
         theta, bounds = [*model.w, model.b], [*proof.w_error, proof.b_error]
-        error = math.hypot(*bounds) / (math.hypot(*theta) + 1e-9)
+        error = max(bounds) / (math.hypot(*theta) + 1e-9)
         digits = abs(math.log10(min(max(error, 1e-16), 1.0)))
         result: dict[str, Any] = {
             "certified": error < math.inf and digits >= args.digits,

@@ -13,20 +13,23 @@ def name_mistakes(
 ) -> list[str]:
     """The mistakes whose fit to a user's own data is θ, where the specification's is `exact`."""
     off = math.dist(theta, exact)
-    best: tuple[float, tuple[str, ...]] = (off / 10, ())
-    for variant in mistakes.variants("fit"):
-        # On one data set, a long search would find a match by chance. Keep to what libraries do.
-        usual = set(variant.names) <= {"intercept-unpenalized", "mean-loss", "standardized"}
-        paired = len(variant.names) == 2 and "intercept-unpenalized" in variant.names
-        plain = variant.scaling in (None, mistakes.SCALINGS[0]) and variant.swap in ("", "always")
-        if not (variant.names and plain and (usual or paired or len(variant.names) == 1)):
-            continue
+    near: list[tuple[float, tuple[str, ...]]] = []
+    for variant in filter(is_usual, mistakes.variants("fit")):
         if mistakes.is_l1_optimum(variant, theta, X, y, lam, c):
             return list(variant.names)
         if not variant.l1 and (aim := mistakes.optimum(variant, X, y, lam, c)):
-            distance = math.dist(theta, aim)
-            if distance <= 1e-6 * math.hypot(*aim) and distance < off / 10:
-                return list(variant.names)
-            if distance < best[0] and distance <= 0.01 * math.hypot(*aim):
-                best = distance / 3, variant.names
-    return list(best[1])
+            distance, size = math.dist(theta, aim), math.hypot(*aim)
+            if distance <= min(off / 10, size / 100):
+                near.append((max(distance, 1e-8 * size), variant.names))
+    # Among those that match about as well as any, one must be part of all the others.
+    rivals = [names for distance, names in near if distance <= 3 * min(near)[0]]
+    simplest = min(rivals, key=len, default=())
+    return list(simplest) if all(set(simplest) <= set(names) for names in rivals) else []
+
+
+def is_usual(variant: mistakes.Variant) -> bool:
+    """On one data set, a long search would find a match by chance. Keep to what libraries do."""
+    names = set(variant.names)
+    plain = variant.scaling in (None, mistakes.SCALINGS[0]) and variant.swap in ("", "always")
+    others = names - {"intercept-unpenalized"}
+    return bool(names) and plain and (len(others) <= 1 or others == {"mean-loss", "standardized"})

@@ -70,8 +70,8 @@ def from_table(lines: Lines, baseline: bool, model: Model | None) -> Dataset:
         TextCells(table.names[j], lambda i: f"{lines.name}, line {places[i]}")
         for j in [*text, target]
     )
-    # Judging by the first lines, the file has at least this many.
-    expected = lines.size * len(lines.head) // sum(map(len, lines.head)) // 2
+    # Judging by the first lines, and with a margin, the file has at least this many.
+    expected = lines.size * len(lines.head) // sum(map(len, lines.head)) * 3 // 4
     check_limits(expected if "8" in reading.encoding else 0, len(features), reading)
     bulk = reading.backend != "reference" and backends.numpy_installed()
     for chunk in table.chunks(numeric + weight, [*text, target], bulk=bulk):
@@ -138,7 +138,7 @@ def check_limits(N: int, K: int, reading: Reading) -> None:
             check_size(N, K)
         except InputError as error:
             way = "--backend numpy" if backends.numpy_installed() else backends.INSTALL
-            raise InputError(f"the table is too large: {error}: {way}") from None
+            raise InputError(f"a table of at least {error}: {way}") from None
     if N * K > MAX_CELLS:
         raise InputError(
             f"the table has over {MAX_CELLS} cells, the limit for a file. "
