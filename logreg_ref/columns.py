@@ -37,6 +37,13 @@ class Column(NamedTuple):
         return self._replace(levels=levels)
 
 
+def weight_names(columns: list[Column] | None, count: int, first: int = 0) -> list[str]:
+    """A name for each of `count` weights. Without columns they are numbered from `first`."""
+    if columns is None:
+        return [f"x{first + j}" for j in range(count)]
+    return [name for column in columns for name in column.features]
+
+
 def split_weights(columns: list[Column], w: list[float]) -> list[float | dict[str, float]]:
     """For each column its weight or, if it is text, the weight of each level."""
     weights = iter(w)

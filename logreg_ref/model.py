@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from . import backends, frames, reference
-from .columns import Column
+from .columns import Column, weight_names
 from .files import replacing
 from .labels import Label, check_label
 from .reference import InputError
@@ -81,10 +81,7 @@ class Model:
     @property
     def names(self) -> list[str]:
         """A name for each weight."""
-        if self.columns is None:
-            first = self.source.index_base or 0
-            return [f"x{first + j}" for j in range(len(self.w))]
-        return [name for column in self.columns for name in column.features]
+        return weight_names(self.columns, len(self.w), self.source.index_base or 0)
 
     def logit(self, X: Any) -> Any:
         """w·x + b for each row: an array for an array, and a list for a list."""

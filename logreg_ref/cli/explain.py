@@ -4,8 +4,8 @@ import os
 from argparse import Namespace
 
 from ..backends import is_array
+from ..columns import weight_names
 from ..explain import explain
-from ..model import Model
 from ..tables.dataset import read_dataset
 from .common import check_output, progress_line, reading, say_dropped
 
@@ -23,7 +23,7 @@ def run(args: Namespace) -> int:
             positive=data.labels[1],
             sample_weight=data.weights,
             penalize_intercept=args.penalize_intercept,
-            names=Model([0.0] * width, 0.0, columns=data.columns, source=data.source).names,
+            names=weight_names(data.columns, width, data.source.index_base or 0),
             title=os.path.basename(args.data),
         )
     page.save(args.output)

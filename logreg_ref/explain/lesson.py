@@ -8,7 +8,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from .. import api, backends, frames, labels, reference
-from ..columns import printable
+from ..columns import printable, weight_names
 from ..reference import ConvergenceError, InputError
 from ..reference.checks import Options, check_length, check_rows, check_weights
 from ..reference.formulas import Problem
@@ -102,8 +102,7 @@ def make_lesson(
         api.objective([0.0] * K, 0.0, X, y)
     else:
         K = len(X[0])
-    names = names or [name for column in columns or [] for name in column.features]
-    names = names or [f"x{j}" for j in range(K)]
+    names = names or weight_names(columns, K)
     if len(names) != K:
         raise InputError(f"X has {K} columns, but there are {len(names)} names")
 

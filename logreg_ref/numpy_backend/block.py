@@ -91,9 +91,8 @@ class Block:
         else:
             scaled = self.X.astype(dtype)
             scaled *= np.sqrt(d.astype(dtype))[:, None]
-            H[:-1, :-1] = np.dot(
-                scaled.T, scaled
-            )  # NumPy sees the symmetry, and does half the work
+            # NumPy sees the symmetry, and does half the work.
+            H[:-1, :-1] = np.dot(scaled.T, scaled)
         return H
 
     def sparse_gram(self, d: Array) -> Any:

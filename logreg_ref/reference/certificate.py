@@ -5,10 +5,10 @@ Each computed quantity comes with a bound on its rounding error, which the proof
 
 import math
 
-from .checks import Options, check_vector
+from .checks import Options
 from .errors import ConvergenceError
 from .formulas import Problem
-from .interface import check_data, logit
+from .interface import check_data, check_theta
 from .linalg import BITS, EPS, INF, add, backward, dot, exact_dot, forward, norm, times
 from .newton import cholesky, stack
 from .variables import Standardized
@@ -123,8 +123,7 @@ def certify(
 ) -> Certificate:
     """Proven bounds on each coefficient's error. Takes the options of `objective`."""
     options = Options(lam, **more)
-    logit(w, b, X)  # checks the coefficients against the rows
-    theta = check_vector(w, "w") + [float(b)]
+    theta = check_theta(w, b, X)
     X, y, c = check_data(X, y, sample_weight)
     N, M = len(X), len(theta)
     gamma = (N + 3 * M + 16) * EPS

@@ -178,6 +178,11 @@ def check_data(X: "Any", y: "Any", sample_weight: "Any") -> "tuple[Matrix, Vecto
     return [X[i] for i in kept], [y[i] for i in kept], [c[i] for i in kept]
 
 
+def check_theta(w: "Any", b: float, X: "Any") -> "Vector":
+    logit(w, b, X)  # checks the coefficients against the rows
+    return check_vector(w, "w") + [float(b)]
+
+
 def check_start(start: "tuple[Any, float] | None", K: int) -> "Vector":
     if start is None:
         return [0.0] * (K + 1)
@@ -197,8 +202,7 @@ def problem_at(
 ) -> "tuple[Problem, Vector, Standardized | None]":
     """The problem and θ in the variables that are penalised, and the change that led there."""
     options = Options(lam, **more)
-    logit(w, b, X)  # checks the coefficients against the rows
-    theta = check_vector(w, "w") + [float(b)]
+    theta = check_theta(w, b, X)
     X, y, c = check_data(X, y, sample_weight)
     if not options.standardize:
         return penalised(X, y, c, options), theta, None

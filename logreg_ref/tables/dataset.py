@@ -61,9 +61,8 @@ def from_table(lines: Lines, baseline: bool, model: Model | None) -> Dataset:
         text = [j for j in features if j in forced or not table.is_numeric(j)]
     if not features or weight == [target]:
         raise InputError(f"{lines.name} needs a target, and other columns for features and weights")
-    numeric = sorted(
-        set(features) - set(text), key={j: k for k, j in enumerate(features)}.__getitem__
-    )
+    worded = set(text)
+    numeric = [j for j in features if j not in worded]
 
     places, values, weights = array("q"), array("d"), array("d")
     *texts, answers = (
