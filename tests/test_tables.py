@@ -257,6 +257,8 @@ def test_libsvm_keeps_its_base_and_width(fitted, scored, cli, backend):
     assert cli("certify", "model.json", "data.csv").returncode == 0
     assert probabilities(scored("2:1.5\n")) == pytest.approx(model.probability(DENSE[1:2]))
     assert probabilities(scored("-1\n")) == pytest.approx(model.probability(DENSE[3:]))
+    for table in ("a;b;c\n0.5;0;2\n", "a|b|c\n0.5|0|2\n"):
+        assert probabilities(scored(table)) == pytest.approx(model.probability(DENSE[:1]))
     for index in (0, 4):
         result = cli("predict", "model.json", write(f"1 {index}:1\n"))
         assert f"line 1: index {index} is outside 1 to 3" in result.stderr

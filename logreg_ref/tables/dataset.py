@@ -70,8 +70,8 @@ def from_table(lines: Lines, baseline: bool, model: Model | None) -> Dataset:
         for j in [*text, target]
     )
     # Judging by the first lines, and with a margin, the file has at least this many.
-    expected = lines.size * len(lines.head) // sum(map(len, lines.head)) * 3 // 4
-    check_limits(expected if "8" in reading.encoding else 0, len(features), reading)
+    head_size = len("".join(lines.head).encode(reading.encoding, "replace"))
+    check_limits(lines.size * len(lines.head) // head_size * 3 // 4, len(features), reading)
     bulk = reading.backend != "reference" and backends.numpy_installed()
     for chunk in table.chunks(numeric + weight, [*text, target], bulk=bulk):
         if weight:

@@ -23,7 +23,7 @@ class Row(NamedTuple):
     values: list[float]
 
 
-def is_libsvm(lines: Lines) -> bool:
+def is_libsvm(lines: Lines, if_only_labels: bool = False) -> bool:
     if lines.reading.format:
         return lines.reading.format == "libsvm"
     content = (line for line in lines.head if line.strip() and not line.lstrip().startswith("#"))
@@ -33,7 +33,7 @@ def is_libsvm(lines: Lines) -> bool:
             return bool(
                 re.fullmatch(LOOKS, line[:2000].rpartition(" ")[0] if line[2000:] else line)
             )
-    return False
+    return if_only_labels
 
 
 def rows(lines: Lines, base: int, width: int) -> Iterator[Row]:

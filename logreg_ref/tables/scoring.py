@@ -28,11 +28,9 @@ class Scoring:
         self.dropped = 0
 
     def __iter__(self) -> Iterator[Batch]:
-        form = self.lines.reading.format
-        sparse = form != "csv" and self.model.source.index_base is not None
-        # A file of nothing but labels is LIBSVM too, if the model's was.
-        bare = sparse and all(len(line.replace(",", " ").split()) < 2 for line in self.lines.head)
-        return self.sparse() if bare or libsvm.is_libsvm(self.lines) else self.table()
+        # A file of nothing but labels is LIBSVM too, if the model's was and no table is asked for.
+        expected = self.model.source.index_base is not None and self.lines.reading.header
+        return self.sparse() if libsvm.is_libsvm(self.lines, expected) else self.table()
 
     def sparse(self) -> Iterator[Batch]:
         w, base = self.model.w, self.model.source.index_base
