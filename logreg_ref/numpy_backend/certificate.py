@@ -31,7 +31,7 @@ def certify(
     w: Any, b: float, X: Any, y: Any, lam: float = 1.0, sample_weight: Any = None, **more: Any
 ) -> Certificate:
     options = Options(lam, **more)
-    with threads.team():
+    with threads.Team():
         at = point_at(w, b, X, y, lam, sample_weight, **more)
         problem, (_, scale, _) = at.problem, at.problem.penalty
         N, M = problem.N, problem.M

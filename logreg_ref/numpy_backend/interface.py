@@ -37,11 +37,11 @@ def fit(
     options = Options(lam, **settings)
     if options.solver == "gd":
         raise InputError("solver='gd' is in the reference backend only")
-    with threads.team():
+    with threads.Team() as team:
         rows = make_rows(X, y, sample_weight)
         K = rows.X.shape[1]
         theta = None if start is None else np.array(check_start(start, K))
-        run = Run(options, K + 1, callback)
+        run = Run(options, K + 1, callback and team.paused()(callback))
         try:
             with cells_first(rows):
                 check_classes(*class_weights(rows), options)
@@ -68,14 +68,14 @@ def constant_columns(rows: Rows) -> dict[int, float]:
 
 
 def objective(w: Any, b: float, X: Any, y: Any, lam: float = 1.0, **more: Any) -> float:
-    with threads.team():
+    with threads.Team():
         return point_at(w, b, X, y, lam, **more).value
 
 
 def gradient(
     w: Any, b: float, X: Any, y: Any, lam: float = 1.0, **more: Any
 ) -> tuple[list[float], float]:
-    with threads.team():
+    with threads.Team():
         g = point_at(w, b, X, y, lam, **more).g
     return g[:-1].tolist(), float(g[-1])
 

@@ -71,7 +71,7 @@ class Scorer:
             out[edges[i] : edges[i + 1]] = function(z)
             return bool(np.isfinite(z).all())
 
-        with threads.team() if X.size > BLOCK_CELLS else np.errstate(all="ignore"):
+        with threads.Team() if X.size > BLOCK_CELLS else np.errstate(all="ignore"):
             if not threads.fold(block, len(edges) - 1, min):
                 for start, stop in zip(edges, edges[1:]):
                     self.find_fault(floats(X[start:stop]), first + start)

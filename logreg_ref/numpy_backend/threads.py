@@ -4,101 +4,113 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Callable, TypeVar
+from typing import Callable, Generic, TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
-T = TypeVar("T")
+from . import blas
 
-_lock = threading.Lock()
-_users = 0  # BLAS's setting is global, so the first to arrive lowers it and the last restores it
-_found: list[int] = []
-_team = threading.local()
+Result = TypeVar("Result")
 
 
-@functools.cache
-def libraries() -> list[Any]:
-    import scipy.linalg  # noqa: F401  SciPy brings a BLAS of its own, which must be loaded to be seen
+class Team:
+    """A context in which `fold` has as many threads as BLAS was allowed, and BLAS has one."""
 
-    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
-
-
-@contextlib.contextmanager
-def team() -> Iterator[None]:
-    """Hold BLAS to one thread, and let `fold` use as many as BLAS was allowed."""
-    global _users, _found
-    outer = getattr(_team, "crew", None)
-    with _lock:
-        if not _users:
-            _found = [library.get_num_threads() for library in libraries()]
-            for library in libraries():
-                library.set_num_threads(1)
-        _users += 1
-        crew = _team.crew = Crew(min(_found) if _found else os.cpu_count() or 1)
-    try:
-        with np.errstate(all="ignore"):  # results are checked for overflow instead
-            yield
-    finally:
-        _team.crew = outer
-        with _lock:
-            _users -= 1
-            if not _users:
-                for library, count in zip(libraries(), _found):
-                    library.set_num_threads(count)
-        if crew.pool:
-            crew.pool.shutdown()
-
-
-class Crew:
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __enter__(self) -> Team:
+        self.exits = contextlib.ExitStack()
+        self.size = self.exits.enter_context(blas.SingleThreaded())
+        self.exits.enter_context(np.errstate(all="ignore"))  # results are checked for overflow
+        self.outer, _current.team = _current.team, self
         self.pool: ThreadPoolExecutor | None = None
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        _current.team = self.outer
+        self.exits.close()
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """The user's own settings, for as long as the user's own code runs."""
+        self.__exit__()
+        try:
+            yield
+        finally:
+            self.__enter__()
+
+    def run(self, work: Callable[[], None], threads: int) -> None:
+        """Call `work` here and in up to `threads` - 1 helpers, which start on first use."""
+        if self.pool is None:
+            self.pool = self.exits.enter_context(ThreadPoolExecutor(self.size - 1))
+        helpers = [self.pool.submit(help_with, work) for _ in range(min(self.size, threads) - 1)]
+        work()
+        for helper in helpers:
+            helper.result()
 
 
-def fold(task: Callable[[int], T], count: int, combine: Callable[[T, T], T]) -> T:
+class Current(threading.local):
+    """The team of the thread that asks. A helper or a Dask worker has none, and works alone."""
+
+    team: Team | None = None
+
+
+_current = Current()
+
+
+def help_with(work: Callable[[], None]) -> None:
+    with blas.SingleThreaded(), np.errstate(all="ignore"):  # either can be a thread's own setting
+        work()
+
+
+class OrderedFold(Generic[Result]):
+    """Tasks that any thread may take, and their results so far, combined in the tasks' order."""
+
+    def __init__(
+        self, task: Callable[[int], Result], count: int, combine: Callable[[Result, Result], Result]
+    ) -> None:
+        self.task, self.combine = task, combine
+        self.lock = threading.Lock()
+        self.waiting = list(reversed(range(count)))
+        self.early: dict[int, Result] = {}  # results that wait for an earlier one
+        self.combined = 0
+        self.total: Result
+
+    def work(self) -> None:
+        try:
+            while (index := self.take()) is not None:
+                self.hand_in(index, self.task(index))
+        finally:
+            self.cancel()  # after an error or Ctrl-C, the other threads stop too
+
+    def take(self) -> int | None:
+        with self.lock:
+            return self.waiting.pop() if self.waiting else None
+
+    def cancel(self) -> None:
+        with self.lock:
+            self.waiting.clear()
+
+    def hand_in(self, index: int, result: Result) -> None:
+        with self.lock:
+            self.early[index] = result
+            while self.combined in self.early:
+                part = self.early.pop(self.combined)
+                self.total = self.combine(self.total, part) if self.combined else part
+                self.combined += 1
+
+
+def fold(
+    task: Callable[[int], Result], count: int, combine: Callable[[Result, Result], Result]
+) -> Result:
     """Combine task(0) … task(count - 1) in that order, whichever thread computed each.
 
     The order makes sums repeat exactly, with any number of threads.
     """
-    crew: Crew | None = getattr(_team, "crew", None)
-    if count == 1 or crew is None or crew.size == 1:
+    team = _current.team
+    if count == 1 or team is None or team.size == 1:
         return functools.reduce(combine, map(task, range(count)))
-    lock = threading.Lock()
-    waiting = list(reversed(range(count)))
-    finished: dict[int, T] = {}
-    total: list[T] = []
-    folded = 0
-
-    def work() -> None:
-        nonlocal folded
-        try:
-            while True:
-                with lock:
-                    while folded in finished:
-                        part = finished.pop(folded)
-                        total[:] = [combine(total[0], part) if total else part]
-                        folded += 1
-                    if not waiting:
-                        return
-                    i = waiting.pop()
-                finished[i] = task(i)
-        finally:
-            with lock:
-                waiting.clear()  # after an error or Ctrl-C, the others stop too
-
-    crew.pool = crew.pool or ThreadPoolExecutor(crew.size - 1)
-    helpers = [crew.pool.submit(quietly, work) for _ in range(min(crew.size, count) - 1)]
-    work()
-    for helper in helpers:
-        helper.result()
-    return total[0]
-
-
-def quietly(work: Callable[[], None]) -> None:
-    with np.errstate(all="ignore"):  # each thread has its own setting
-        work()
+    tasks = OrderedFold(task, count, combine)
+    team.run(tasks.work, count)
+    return tasks.total

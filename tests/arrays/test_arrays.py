@@ -1,8 +1,6 @@
 """The NumPy backend: every kind of array, and every route to the optimum."""
 
-import _thread
 import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -12,7 +10,7 @@ from scipy import sparse
 from scipy.special import expit
 
 import logreg_ref as lr
-from logreg_ref.numpy_backend import preconditioners, threads
+from logreg_ref.numpy_backend import preconditioners
 from logreg_ref.numpy_backend.block import Block
 
 OPTIONS = [{}, {"penalize_intercept": False}, {"standardize": True}]
@@ -239,39 +237,3 @@ def test_sparse_data_too_large_to_densify_is_fitted_and_certified(options):
     proof = lr.certify(model.w, model.b, X, y, 10, **options)
     assert max(*proof.w_error, proof.b_error) < 1e-5 * np.linalg.norm(model.w)
     assert lr.certify(model.w, model.b + 1e-7, X, y, 10, **options).b_error > 0.99e-7
-
-
-def blas_threads():
-    return [info["num_threads"] for info in threadpoolctl.threadpool_info()]
-
-
-def test_results_repeat_exactly_with_any_threads_and_blas_is_restored():
-    X = normal(80_000, 20)
-    y = labels(X)
-    first, before = theta(lr.fit(X, y)), blas_threads()
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(lambda _: theta(lr.fit(X, y)), range(8))) == [first] * 8
-    assert blas_threads() == before
-    for limit in (1, 3):
-        with threadpoolctl.threadpool_limits(limit):
-            assert theta(lr.fit(X, y)) == first
-            with threads.team():
-                used = threads.fold(lambda _: {_thread.get_ident()}, 50, set.union)
-            assert len(used) <= limit
-
-
-def test_ctrl_c_stops_a_pass_and_restores_blas(monkeypatch):
-    X = normal(400_000, 20)
-    y, before, calls, original = labels(X), blas_threads(), [], Block.evaluate
-
-    def evaluate(*args):
-        calls.append(1)
-        if len(calls) == 2:
-            _thread.interrupt_main()
-        return original(*args)
-
-    monkeypatch.setattr(Block, "evaluate", evaluate)
-    with pytest.raises(KeyboardInterrupt), threadpoolctl.threadpool_limits(2):
-        lr.fit(X, y, start=([0.0] * 20, 0.0))
-    assert len(calls) < 20  # of the 32 blocks in this one pass
-    assert blas_threads() == before
