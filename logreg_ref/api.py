@@ -52,7 +52,7 @@ def fit(
         callback=callback,
         **departures,
     )
-    report = Report(result.objective, result.iterations, name, result.solver)
+    report = Report(result.objective, result.iterations, name, result.solver, result.route)
     return Model(
         result.w, result.b, labels=pair, lam=lam, columns=columns, report=report, **departures
     )

@@ -22,6 +22,7 @@ class Report(NamedTuple):
     iterations: int
     backend: str
     solver: str
+    route: tuple[str, ...] = ()
 
 
 class Source(NamedTuple):
@@ -161,7 +162,8 @@ def from_fields(fields: dict[str, Any]) -> Model:
     if fields.get("columns") is not None:
         fields["columns"] = [Column(**column).checked() for column in fields["columns"]]
     if fields.get("report") is not None:
-        fields["report"] = Report(**fields["report"])
+        report = Report(**fields["report"])
+        fields["report"] = report._replace(route=tuple(report.route))  # JSON has only lists
     source = fields["source"] = Source(**fields.get("source", {}))
     named = all(isinstance(name, (str, type(None))) for name in source[:2])
     if not named or source.index_base not in (None, 0, 1):

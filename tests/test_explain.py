@@ -28,7 +28,7 @@ def test_contours_lie_at_their_levels_and_the_condition_number_is_right():
     for level, ring in zip(LEVELS, rings(setting, *directions(setting))):
         heights = [setting.value([w + x, b + y]) - least for x, y in ring]
         assert heights == pytest.approx([level * (setting.value([0, 0]) - least)] * 72, rel=0.03)
-    (p, q), (_, r) = setting.hessian()
+    (p, q), (_, r) = setting.problem.hessian(setting.optimum.theta)
     gap = ((p - r) ** 2 + 4 * q * q) ** 0.5
     assert setting.condition() == pytest.approx((p + r + gap) / (p + r - gap))
 

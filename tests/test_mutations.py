@@ -8,11 +8,11 @@ import pytest
 from helpers import BACKENDS, ROOT
 
 FAULTS = [
-    ("reference/formulas.py", "theta), theta) / 2", "theta), theta)", "objective_is"),
-    ("reference/formulas.py", "[-s * sigmoid", "[s * sigmoid", "gradient_is"),
+    ("reference/formulas.py", "(gradient, theta) / 2", "(gradient, theta)", "objective_is"),
+    ("reference/formulas.py", "[-sign * sigmoid", "[sign * sigmoid", "gradient_is"),
     ("reference/interface.py", "int(z >= 0)", "int(z > 0)", "tie"),
-    ("numpy_backend/problem.py", "self.lam * product", "2 * self.lam * product", "gradient_is"),
-    ("numpy_backend/block.py", "(wrong * self.signs)", "(-wrong * self.signs)", "gradient_is"),
+    ("numpy_backend/penalty.py", "self.lam * product", "2 * self.lam * product", "gradient_is"),
+    ("numpy_backend/passes/block.py", "(wrong * self", "(-wrong * self", "gradient_is"),
     ("numpy_backend/scorer.py", "take((z >= 0)", "take((z > 0)", "tie"),
 ]
 

@@ -39,14 +39,19 @@ class Rounding(ast.NodeTransformer):
         return ast.Pass()  # `math` is supplied, without its extended-precision sumprod
 
 
+def place(name):
+    return FOLDER.joinpath(*name.split(".")[1:])
+
+
 class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def find_spec(self, name, path, target=None):
         if name.partition(".")[0] == "board":
-            return importlib.util.spec_from_loader(name, self, is_package=name == "board")
+            return importlib.util.spec_from_loader(name, self, is_package=place(name).is_dir())
         return None
 
     def exec_module(self, module):
-        path = FOLDER / f"{module.__name__.partition('.')[2] or '__init__'}.py"
+        path = place(module.__name__)
+        path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
         tree = ast.fix_missing_locations(Rounding().visit(ast.parse(path.read_text("utf-8"))))
         vars(module).update(
             single=single,
@@ -65,7 +70,7 @@ def board():
         rounded = importlib.import_module("board")
     finally:
         del sys.meta_path[0]
-    assert rounded.linalg.EPS == 2.0**-23
+    assert rounded.floats.EPS == 2.0**-23
     return rounded
 
 

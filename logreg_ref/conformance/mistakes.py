@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from .. import api
 from ..reference import ConvergenceError, logit, sigmoid
-from ..reference.formulas import Problem
+from ..reference.formulas import Block
 from ..reference.linalg import dot
 from .cases import Message
 
@@ -141,13 +141,13 @@ def evaluate(variant: Variant, request: Message, floor: float = 0.0) -> list[flo
 
     N, theta = len(X), [*w, b]
     lam = strength(variant, request["lam"], N)
-    problem = Problem(X, request["y"], [1.0] * N, [0.0] * len(theta))
+    block = Block(X, request["y"], [1.0] * N)
     value, pull = penalty(variant, theta)
     scale = request["lam"] if variant.strength == "inverse-scaled" else 1.0
     scale /= N if variant.mean else 1
     if op == "objective":
-        return [scale * (problem.objective(theta, z) + lam * value)]
-    g = [sign * gj for gj in problem.gradient(theta, z)]
+        return [scale * (block.loss(z) + lam * value)]
+    g = [sign * gj for gj in block.gradient(z)]
     g[-1] *= variant.intercept not in ("frozen", "detached")
     g = [scale * (gj + lam * pj) for gj, pj in zip(g, pull)]
     if back:

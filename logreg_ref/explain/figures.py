@@ -6,10 +6,9 @@ import html
 import math
 
 from .. import reference
-from ..reference import ConvergenceError, sigmoid
+from ..reference import ConvergenceError, Step, sigmoid
 from ..reference.linalg import add, dot, norm
 from ..reference.linesearch import ARMIJO
-from ..reference.solvers import Step
 from .lesson import BUDGET, SOLVERS, Lesson, Setting
 from .svg import XY, Axis, Chart, key, number, short, spaced
 
@@ -32,7 +31,7 @@ def scatter(chart: Chart, xs: list[float], ys: list[float], lesson: Lesson) -> s
 
 
 def data(lesson: Lesson) -> dict[str, str]:
-    (*w, b), z = lesson.raw.optimum.theta, lesson.raw.optimum.z
+    (*w, b), z = lesson.raw.optimum.theta, lesson.raw.logits
     along = Axis("logit z = w·x + b", [*z, -1, 1])
     chart = Chart("Every row, by its logit", along, Axis("probability p, and label y", [0, 1]))
     chart.line([(t, sigmoid(t)) for t in spaced(along.low, along.high, 300)], "curve")
@@ -192,7 +191,7 @@ def gradient_check(lesson: Lesson) -> dict[str, str]:
     setting = lesson.standard
     # Away from the optimum, where the gradient is not zero.
     theta = [t / 2 + 0.1 for t in setting.optimum.theta]
-    g = setting.problem.gradient(theta, setting.problem.logits(theta))
+    g = setting.problem.evaluate(theta).gradient
     j = max(range(len(g)), key=lambda j: abs(g[j]))
     unit, here = [float(k == j) for k in range(len(g))], setting.value(theta)
     forward: list[XY] = []

@@ -9,14 +9,22 @@ from typing import Any, NamedTuple
 
 from .. import api, backends, frames, labels, reference
 from ..columns import printable, weight_names
-from ..reference import ConvergenceError, InputError
+from ..reference import ConvergenceError, InputError, Step
 from ..reference.checks import Options, check_length, check_rows, check_weights
-from ..reference.formulas import Problem
-from ..reference.interface import check_data, penalised
-from ..reference.linalg import backward, combine, dot, forward, norm, times
-from ..reference.newton import cholesky, stack
-from ..reference.solvers import Step, iterate
-from ..reference.variables import Standardized
+from ..reference.data import Data, check_data
+from ..reference.formulas import Block, Point, Problem
+from ..reference.linalg import (
+    NearlySingularError,
+    backward,
+    cholesky,
+    combine,
+    diagonal_matrix,
+    dot,
+    forward,
+    norm,
+)
+from ..reference.safeguards.collinear import untangle
+from ..reference.safeguards.standardize import Standardized
 
 MAX_ROWS, MAX_COLUMNS = 600, 30
 BUDGET = 300  # iterations for each solver
@@ -35,26 +43,30 @@ class Setting(NamedTuple):
 
     title: str
     problem: Problem
-    optimum: Step
+    block: Block  # all of the problem's rows
+    optimum: Point
+    logits: list[float]  # at the optimum
     runs: dict[str, Run]
 
     def value(self, theta: list[float]) -> float:
-        return self.problem.objective(theta, self.problem.logits(theta))
+        return self.value_given(theta, self.block.logits(theta))
 
-    def hessian(self) -> list[list[float]]:
-        A = stack(self.problem)
-        weights = self.problem.curvatures(self.optimum.z) + self.problem.lam
-        return [[dot(u, v) for v in A] for u in (times(weights, column) for column in A)]
+    def value_given(self, theta: list[float], z: list[float]) -> float:
+        """L at θ, whose logits are z."""
+        return self.block.loss(z) + self.problem.penalty(theta)[0]
 
     def condition(self) -> float:
         """The Hessian's largest eigenvalue over its smallest, each by power iteration."""
-        H, M = self.hessian(), len(self.problem.lam)
-        weights = self.problem.curvatures(self.optimum.z) + self.problem.lam
-        B, L = cholesky(stack(self.problem), weights, any(self.problem.lam))
-        T = [column[-M:] for column in B]
+        H = self.problem.hessian(self.optimum.theta)
+        M = len(H)
+        try:
+            T, C = diagonal_matrix([1.0] * M), cholesky(H)
+        except NearlySingularError:
+            untangled, theta = untangle(self.problem, self.optimum.theta)
+            T, C = untangled.recipes, cholesky(untangled.hessian(theta))
 
         def inverse(v: list[float]) -> list[float]:
-            u = backward(L, forward(L, [dot(t, v) for t in T]))
+            u = backward(C, forward(C, [dot(t, v) for t in T]))
             return combine(u, T)
 
         ratio = 1.0
@@ -111,29 +123,28 @@ def make_lesson(
     if hasattr(X, "tocsr"):  # of very many sparse columns, only the fullest can tell in a sample
         kept = sorted(j for j, _ in Counter(X.indices.tolist()).most_common(1000)) or [0]
         X, names = X[:, kept].toarray(), [names[j] for j in kept]
-    X, y, c = check_data(backends.as_lists(X), y, c)
-    kept = strongest(X, y, c)
-    X = [[row[j] for j in kept] for row in X]
-    cuts = [f"a sample of {len(X)} of the {N:,} rows, weighted to stand for all"] * (N > MAX_ROWS)
+    data = check_data(backends.as_lists(X), y, c)
+    kept = strongest(data)
+    data = data.with_rows([[row[j] for j in kept] for row in data.X])
+    cuts = [f"a sample of {data.N} of the {N:,} rows, weighted to stand for all"] * (N > MAX_ROWS)
     cuts += [f"the {len(kept)} strongest of the {K:,} columns"] * (len(kept) < K)
     cut = (
         f"This page uses {' and '.join(cuts)}, so its fit is not the whole data's." if cuts else ""
     )
 
-    options = {"lam": lam, "penalize_intercept": penalize_intercept}
-    change = Standardized(X, c)
+    change = Standardized(data)
     return Lesson(
-        X,
-        y,
-        c,
+        data.X,
+        data.y,
+        data.c,
         lam,
         penalize_intercept,
         [printable(names[j]) for j in kept],
         (printable(pair[0]), printable(pair[1])),
         cut,
         change,
-        run_solvers("Raw columns", X, y, c, options),
-        run_solvers("Standardised columns", change.X, y, c, options),
+        run_solvers("Raw columns", data, lam, penalize_intercept),
+        run_solvers("Standardised columns", change.data, lam, penalize_intercept),
     )
 
 
@@ -150,28 +161,49 @@ def sample(y: list[bool], c: list[float]) -> tuple[list[int], list[float]]:
     return sorted(weights), [weights[i] for i in sorted(weights)]
 
 
-def strongest(X: Any, y: list[float], c: list[float]) -> list[int]:
+def strongest(data: Data) -> list[int]:
     """The columns whose mean differs most between the classes, in standard deviations."""
-    Z, share = Standardized(X, c).X, dot(c, y) / sum(c)
-    contrast = [ci * (label - share) for ci, label in zip(c, y)]
+    Z, share = Standardized(data).data.X, dot(data.c, data.y) / sum(data.c)
+    contrast = [ci * (label - share) for ci, label in zip(data.c, data.y)]
     pulls = [abs(dot(contrast, column)) for column in zip(*Z)]
     return sorted(sorted(range(len(pulls)), key=lambda j: -pulls[j])[:MAX_COLUMNS])
 
 
-def run_solvers(title: str, X: Any, y: list[float], c: list[float], options: Any) -> Setting:
-    best = reference.fit(X, y, sample_weight=c, **options)
-    problem, theta = penalised(X, y, c, Options(**options)), [*best.w, best.b]
-    runs = {}
-    for solver in SOLVERS:
-        steps: list[Step] = []
-        try:
-            # The tight tolerance lets each solver show how far it gets by itself.
-            settings = Options(solver=solver, max_iter=BUDGET, tol=1e-10, **options)
-            steps.extend(iterate(problem, settings, [0.0] * len(theta)))
-        except ConvergenceError as error:
-            runs[solver] = Run(steps, error.cause)
-        else:  # the last step is Newton's, whichever solver came before it
-            runs[solver] = Run(steps if solver == "newton" else steps[:-1], "")
-    if not runs["newton"].failure:  # the same point, to the last digit of that run
+def run_solvers(title: str, data: Data, lam: float, penalize_intercept: bool) -> Setting:
+    runs = {solver: run_solver(solver, data, lam, penalize_intercept) for solver in SOLVERS}
+    if runs["newton"].failure:  # this finds the optimum another way, or says why there is none
+        best = reference.fit(
+            data.X, data.y, lam, sample_weight=data.c, penalize_intercept=penalize_intercept
+        )
+        theta = [*best.w, best.b]
+    else:
         theta = runs["newton"].steps[-1].theta
-    return Setting(title, problem, Step(problem, theta, problem.logits(theta)), runs)
+    problem = data.problem(Options(lam, penalize_intercept=penalize_intercept))
+    (block,) = problem.blocks
+    return Setting(title, problem, block, problem.evaluate(theta), block.logits(theta), runs)
+
+
+def run_solver(solver: str, data: Data, lam: float, penalize_intercept: bool) -> Run:
+    """The start, and the steps that this solver took by itself."""
+    steps: list[Step] = []
+    failure = ""
+    try:
+        steps.extend(
+            reference.steps(
+                data.X,
+                data.y,
+                lam,
+                sample_weight=data.c,
+                penalize_intercept=penalize_intercept,
+                solver=solver,
+                max_iter=BUDGET,
+                tol=1e-10,  # tight, to let each solver show how far it gets
+            )
+        )
+    except ConvergenceError as error:
+        failure = error.cause
+    own = [step for step in steps if step.solver in ("start", solver)]
+    # Newton's method always takes the last step. If it took more, the solver had not arrived.
+    if not failure and len(steps) - len(own) > 1:
+        failure = "stuck"
+    return Run(own, failure)

@@ -54,8 +54,9 @@ def directions(setting: Setting) -> tuple[Vector, Vector]:
 
 def rings(setting: Setting, u: Vector, v: Vector) -> list[list[XY]]:
     """Each contour, as offsets from the optimum. L is convex, so it rises along every ray."""
-    problem, best = setting.problem, setting.optimum
-    zu, zv, d = problem.logits(u), problem.logits(v), problem.curvatures(best.z) + problem.lam
+    block, best = setting.block, setting.optimum
+    zu, zv = block.logits(u), block.logits(v)
+    d = block.curvatures(setting.logits) + setting.problem.lam
     # Space the rays evenly after stretching the valley round, or a narrow one would get none.
     a, b = zu + u, zv + v
     lean = dot(times(d, a), b) / dot(times(d, a), a)
@@ -71,7 +72,7 @@ def rings(setting: Setting, u: Vector, v: Vector) -> list[list[XY]]:
         step, dz = add([x * t for t in u], y, v), add([x * t for t in zu], y, zv)
 
         def rise(r: float, step: Vector = step, dz: Vector = dz) -> float:
-            value = problem.objective(add(best.theta, r, step), add(best.z, r, dz))
+            value = setting.value_given(add(best.theta, r, step), add(setting.logits, r, dz))
             return math.log(max(value - best.objective, 1e-300))
 
         radii = [math.sqrt(LEVELS[-1] * height)]

@@ -1,8 +1,13 @@
 """The same problem on arrays. It shares the reference's decisions, and none of its arithmetic.
 
-interface   the functions below          block, rows   one pass over the data
-newton      the loop, and IRLS           direct, cg    two ways to Newton's step
-lbfgs       SciPy's optimiser            start, wide   shortcuts for tall and for wide data
+    interface     the functions below
+    plan          which routes to try, given the data's shape; `tuning` has the thresholds
+    solvers/      Newton's method, SciPy's L-BFGS-B, and shortcuts for tall and for wide data
+    curvature/    two ways to Newton's step: a Cholesky factor, or conjugate gradients
+    problem       L, g and H, as the `penalty` plus a pass
+    passes/       one pass over blocks of rows: in threads, a memory map or Dask
+
+docs/architecture.md says what each symbol means.
 """
 
 from .arrays import as_matrix, as_vector, first_labels

@@ -5,103 +5,126 @@ from __future__ import annotations
 import contextlib
 import math
 from collections.abc import Iterator
-from typing import Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import numpy as np
 
-from ..reference import ConvergenceError, Fit, InputError
-from ..reference.checks import Options, check_number
-from ..reference.interface import check_start
-from ..reference.stopping import check_classes, check_spread, share_intercept, with_iterate
-from . import threads
-from .arrays import as_matrix, as_signs, as_vector, as_weights, is_dask, is_sparse
-from .block import Block
-from .plan import solve
-from .problem import Point, Problem, make_penalty
-from .rows import Rows, floats
-from .run import Run
+from ..reference.checks import Options, check_number, check_start
+from ..reference.errors import ConvergenceError, InputError
+from ..reference.results import Fit, follow
+from ..reference.safeguards.precision import share_intercept
+from .arrays import Given, as_matrix, as_signs, as_vector, as_weights, is_dask, to_dense
+from .passes import threads
+from .passes.rows import Rows, floats
+from .penalty import make_penalty
+from .problem import Point, Problem
 from .scorer import Scorer
-from .start import class_weights
+from .solvers.routes import to_optimum
+from .tuning import DEFAULT_TUNING, Tuning
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ..reference.checks import Departures, Numbers, Settings
+
+# Beside a huge constant column, b carries a rounding error of about ε / min(λ, 1). That shows in
+# six digits only if all of θ is under this size, over min(λ, 1), with ample margin.
+TINY_THETA = 1e-6
 
 
 def fit(
-    X: Any,
-    y: Any,
+    X: Given,
+    y: Given,
     lam: float = 1.0,
     *,
-    sample_weight: Any = None,
-    start: tuple[Any, float] | None = None,
+    sample_weight: Given | None = None,
+    start: tuple[Numbers, float] | None = None,
     callback: Callable[[Fit], object] | None = None,
-    **settings: Any,
+    tuning: Tuning = DEFAULT_TUNING,
+    **settings: Unpack[Settings],
 ) -> Fit:
     options = Options(lam, **settings)
     if options.solver == "gd":
         raise InputError("solver='gd' is in the reference backend only")
     with threads.Team() as team:
-        rows = make_rows(X, y, sample_weight)
-        K = rows.X.shape[1]
-        theta = None if start is None else np.array(check_start(start, K))
-        run = Run(options, K + 1, callback and team.paused()(callback))
-        try:
-            with cells_first(rows):
-                check_classes(*class_weights(rows), options)
-                penalty = make_penalty(rows, options)
-                if penalty.R is not None:
-                    check_spread(penalty.R[0].tolist(), penalty.scale[:-1].tolist())
-                solve(Problem(rows, penalty), theta, run)
-        except ConvergenceError as error:
-            last = run.result()
-            raise with_iterate(error, [*last.w, last.b], last.iterations) from None
-        result = run.result()
-        # Finding constant columns takes a pass, and matters only when all of θ is tiny.
-        if options.lam and math.hypot(*result.w, result.b) * min(options.lam, 1) < 1e-6:
-            shared = share_intercept([*result.w, result.b], constant_columns(rows), options)
-            return Fit(shared, result.objective, result.iterations, result.solver)
+
+        def call_back(iterate: Fit) -> None:
+            assert callback is not None
+            with team.paused():
+                callback(iterate)
+
+        rows = make_rows(X, y, sample_weight, tuning)
+        theta = check_start(start, rows.K)
+        iterates = to_optimum(rows, None if start is None else np.array(theta), options)
+        with cells_first(rows):
+            result = follow(iterates, theta, options.max_iter, call_back if callback else None)
+        return with_intercept_shared(result, rows, options)
+
+
+def with_intercept_shared(result: Fit, rows: Rows, options: Options) -> Fit:
+    """Finding the constant columns takes a pass, so it is done only where it could matter."""
+    if options.lam == 0 or math.hypot(*result.w, result.b) * min(options.lam, 1) >= TINY_THETA:
         return result
+    counted_row = 0 if rows.c is None else rows.c.argmax()
+    first = to_dense(floats(rows.take(np.array([counted_row]))))[0]
+    _, distances, _ = rows.sum(lambda block: block.moments(first))
+    constants = {j: float(first[j]) for j in np.flatnonzero(distances == 0).tolist()}
+    return result.with_coefficients(share_intercept([*result.w, result.b], constants, options))
 
 
-def constant_columns(rows: Rows) -> dict[int, float]:
-    first = floats(rows.take(np.array([0 if rows.c is None else rows.c.argmax()])))
-    first = (first.toarray() if is_sparse(first) else first)[0]
-    _, size, _ = rows.reduce(Block.moments, first)
-    return {j: float(first[j]) for j in np.flatnonzero(size == 0).tolist()}
-
-
-def objective(w: Any, b: float, X: Any, y: Any, lam: float = 1.0, **more: Any) -> float:
+def objective(
+    w: Given,
+    b: float,
+    X: Given,
+    y: Given,
+    lam: float = 1.0,
+    *,
+    sample_weight: Given | None = None,
+    **departures: Unpack[Departures],
+) -> float:
     with threads.Team():
-        return point_at(w, b, X, y, lam, **more).value
+        return point_at(w, b, X, y, sample_weight, Options(lam, **departures)).objective
 
 
 def gradient(
-    w: Any, b: float, X: Any, y: Any, lam: float = 1.0, **more: Any
+    w: Given,
+    b: float,
+    X: Given,
+    y: Given,
+    lam: float = 1.0,
+    *,
+    sample_weight: Given | None = None,
+    **departures: Unpack[Departures],
 ) -> tuple[list[float], float]:
     with threads.Team():
-        g = point_at(w, b, X, y, lam, **more).g
+        g = point_at(w, b, X, y, sample_weight, Options(lam, **departures)).g
     return g[:-1].tolist(), float(g[-1])
 
 
 def point_at(
-    w: Any, b: float, X: Any, y: Any, lam: float, sample_weight: Any = None, **more: Any
+    w: Given, b: float, X: Given, y: Given, sample_weight: Given | None, options: Options
 ) -> Point:
-    options = Options(lam, **more)
     theta = np.append(as_vector(w, "w", "column"), check_number(b, "b")).astype(float)
-    rows = make_rows(X, y, sample_weight, len(theta) - 1)
+    rows = make_rows(X, y, sample_weight, DEFAULT_TUNING, len(theta) - 1)
     with cells_first(rows):
-        at = Problem(rows, make_penalty(rows, options)).evaluate(theta)
-    if not math.isfinite(at.value + at.g.sum()):
+        point = Problem(rows, make_penalty(rows, options)).evaluate(theta)
+    if not math.isfinite(point.objective + point.g.sum()):
         rows.check()
         np.asarray(Scorer(theta[:-1].tolist(), b, (0, 1)).logit(rows.X))  # names the row
-    return at
+    return point
 
 
-def make_rows(X: Any, y: Any, sample_weight: Any, width: int | None = None) -> Rows:
-    X = as_matrix(X, width)
-    signs, c = as_signs(y, X.shape[0]), as_weights(sample_weight, X.shape[0])
-    if not is_dask(X):
-        return Rows(X, signs, c)
-    from .dask_rows import DaskRows
+def make_rows(
+    X: Given, y: Given, sample_weight: Given | None, tuning: Tuning, width: int | None = None
+) -> Rows:
+    matrix = as_matrix(X, width)
+    N = matrix.shape[0]
+    signs, c = as_signs(y, N), as_weights(sample_weight, N)
+    if not is_dask(matrix):
+        return Rows(matrix, signs, c, tuning)
+    from .passes.dask_rows import DaskRows
 
-    return DaskRows(X, signs, c)
+    return DaskRows(matrix, signs, c, tuning)
 
 
 @contextlib.contextmanager

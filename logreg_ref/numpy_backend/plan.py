@@ -1,74 +1,112 @@
-"""Choose the route to the optimum by the shape of the data."""
+"""Which routes to try. These are functions of the data's shape alone."""
 
 from __future__ import annotations
 
-from ..reference import ConvergenceError, InputError
-from ..reference.stopping import failure
-from .arrays import Array, is_dask, is_sparse
-from .cg import MAX_PRODUCTS, Iterative
-from .direct import MAX_COLUMNS
-from .lbfgs import lbfgs
-from .newton import Metric, measure, newton
-from .problem import Problem
-from .run import Run
-from .start import begin, intercept_only
-from .wide import solve_wide
+import enum
+from typing import NamedTuple
 
-DIRECT_SPARSE = 150  # up to this many columns, a Hessian is quicker than conjugate gradients
-DIRECT_DASK = 1500  # more, because every pass pays for scheduling
-LBFGS_COLUMNS = 150  # from here on, dozens of passes are cheaper than one more Hessian
-TRIAL_PRODUCTS = 80  # what conjugate gradients need on well-conditioned data
+import numpy as np
+
+from ..reference.errors import InputError, failure
+from . import tuning as fixed
+from .arrays import Matrix, Precision, is_sparse
+from .tuning import Tuning
 
 
-def solve(problem: Problem, start: Array | None, run: Run) -> None:
-    """Leave the optimum in `run`, or raise."""
-    X, N, K, lam = problem.rows.X, problem.N, problem.M - 1, run.options.lam
-    if lam == 0 and K >= N:
+class Storage(enum.Enum):
+    DENSE = enum.auto()
+    SPARSE = enum.auto()
+    DASK = enum.auto()
+
+
+class Shape(NamedTuple):
+    N: int
+    K: int
+    storage: Storage
+
+
+class Route(enum.Enum):
+    CHOLESKY = enum.auto()
+    CONJUGATE_GRADIENTS = enum.auto()
+    ROW_SPACE = enum.auto()
+
+
+def shape_of(X: Matrix) -> Shape:
+    N, K = X.shape
+    if isinstance(X, np.ndarray):
+        return Shape(N, K, Storage.DENSE)
+    return Shape(N, K, Storage.SPARSE if is_sparse(X) else Storage.DASK)
+
+
+def routes(shape: Shape, lam: float, tuning: Tuning, reduced: bool = False) -> list[Route]:
+    """The routes in order: if rounding defeats one, the next takes over.
+
+    `reduced` says that these rows are a row space already.
+    """
+    if lam == 0:
+        check_can_be_unique(shape, tuning)
+        return [Route.CHOLESKY]
+    found = [Route.CONJUGATE_GRADIENTS] if suits_products(shape, tuning) else []
+    if not reduced and is_wide(shape, tuning):
+        found.append(Route.ROW_SPACE)
+    elif tuning.max_columns >= shape.K or not found:
+        found.append(Route.CHOLESKY)
+    return found
+
+
+def check_can_be_unique(shape: Shape, tuning: Tuning) -> None:
+    N, K, _ = shape
+    if K >= N:
         raise failure("collinear", f"{K} columns and an intercept, but only {N} rows")
-    if lam == 0 and K > MAX_COLUMNS:
+    if tuning.max_columns < K:
         raise InputError(
-            f"X has {K} columns, but with lam = 0 the limit is {MAX_COLUMNS}, "
+            f"X has {K} columns, but with lam = 0 the limit is {tuning.max_columns}, "
             "as only a whole Hessian can show that the optimum is unique. Use lam > 0"
         )
-    dense = not is_sparse(X) and not is_dask(X)
-    wide = dense and run.leave is None and max(1.5 * N, 20) < K and N <= MAX_COLUMNS
-    if budget := product_budget(problem) if lam else 0:
-        try:
-            return descend(problem, start, run, Iterative(problem, budget))
-        except ConvergenceError as error:
-            if error.cause != "precision" or (K > MAX_COLUMNS and not wide):
-                raise
-            # A factor is slower, but it can untangle collinear columns.
-            start = run.theta if run.iterations else start
-    if wide:
-        return solve_wide(problem.rows, lambda smaller: solve(smaller, None, run), run)
-    return descend(problem, start, run)
 
 
-def product_budget(problem: Problem) -> int:
-    """How many products conjugate gradients may try before a factor takes over."""
-    N, K = problem.N, problem.M - 1
-    side = min(N, K)
-    if is_sparse(problem.rows.X) or is_dask(problem.rows.X):
-        affordable = DIRECT_SPARSE if is_sparse(problem.rows.X) else DIRECT_DASK
-        return 0 if affordable >= K else MAX_PRODUCTS if K > MAX_COLUMNS else K
-    if side > MAX_COLUMNS:
-        return MAX_PRODUCTS
-    if side < 300 or N > 40 * K or (N < 700 and 1.5 * N < K):  # a factor is cheap, or a sample's
-        return 0
-    return max(TRIAL_PRODUCTS, side // 8)
+def is_wide(shape: Shape, tuning: Tuning) -> bool:
+    N, K, storage = shape
+    many_columns = max(tuning.wide_ratio * N, tuning.wide_columns) < K
+    return storage is Storage.DENSE and many_columns and tuning.max_columns >= N
 
 
-def descend(problem: Problem, start: Array | None, run: Run, metric: Metric | None = None) -> None:
-    if start is None and metric is None:
-        at, metric = begin(problem)
-    else:
-        at = problem.evaluate(intercept_only(problem)[0] if start is None else start, not metric)
-    solver, lent = run.options.solver, metric is not None and metric.theta is None
-    if solver == "lbfgs" or (solver == "auto" and lent and problem.M > LBFGS_COLUMNS):
-        run.solver = "lbfgs"
-        if metric is None or not lent:
-            at, metric = measure(at, metric)
-        at = lbfgs(at, metric, run)
-        metric = metric if isinstance(metric, Iterative) else None
-    newton(at, metric, run)
+def suits_products(shape: Shape, tuning: Tuning) -> bool:
+    """Whether conjugate gradients are likely to be quicker than a factor."""
+    N, K, storage = shape
+    if storage is Storage.SPARSE:
+        return tuning.direct_sparse < K
+    if storage is Storage.DASK:
+        return tuning.direct_dask < K
+    if tuning.max_columns < K and not is_wide(shape, tuning):
+        return True
+    small = min(N, K) < tuning.direct_dense
+    tall = tuning.direct_tall * K < N
+    short_and_wide = tuning.direct_wide > N and is_wide(shape, tuning)
+    return not (small or tall or short_and_wide)
+
+
+def product_budget(shape: Shape, tuning: Tuning, is_last_route: bool) -> int:
+    """How many products conjugate gradients may try: about what the next route would cost."""
+    if is_last_route:
+        return fixed.MAX_PRODUCTS
+    if shape.storage is Storage.DENSE:
+        return max(tuning.trial_products, int(min(shape.N, shape.K) * fixed.PRODUCTS_PER_SIDE))
+    return max(tuning.trial_products, shape.K)
+
+
+def hessian_precision(shape: Shape, tuning: Tuning) -> Precision:
+    """A Hessian only steers, so float32 serves until `factorise` finds it too coarse."""
+    N, K, storage = shape
+    worth_converting = tuning.float32_columns <= K and tuning.float32_work < N * (K + 1) ** 2
+    return np.float32 if worth_converting and storage is not Storage.SPARSE else np.float64
+
+
+def sample_size(shape: Shape, tuning: Tuning) -> int:
+    """How many rows to find a start from, or 0 if that would not pay."""
+    N, M = shape.N, shape.K + 1
+    least = tuning.least_sample + tuning.sample_per_column * M
+    size = min(max(N // tuning.thinning, least), fixed.MAX_SAMPLE)
+    large = tuning.sample_cells <= N * (M + fixed.ROW_OVERHEAD)
+    tall_and_narrow = max(fixed.NARROW_ROWS, fixed.NARROW_ROWS_PER_COLUMN * M) <= N
+    return size if size <= fixed.LARGEST_SAMPLE_SHARE * N and (large or tall_and_narrow) else 0

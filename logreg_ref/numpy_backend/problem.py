@@ -1,117 +1,113 @@
-"""The objective: passes over the rows, plus the penalty."""
+"""L, g and H: a pass over the rows, plus the penalty."""
 
 from __future__ import annotations
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..reference.checks import Options
-from ..reference.stopping import failure
-from .arrays import Array, is_sparse
-from .block import SHORT_ROW, Block
-from .exact import changed_columns, transform
-from .rows import Rows
-
-
-class Penalty(NamedTuple):
-    """(λ/2) (Σ (scale_j θ_j)² + ‖R θ‖²). R serves changes of variables, and is usually None."""
-
-    lam: float
-    scale: Array
-    R: Array | None = None
-
-    def times(self, v: Array) -> Array:
-        """The penalty's Hessian times v, which for v = θ is its gradient."""
-        product = self.scale * (self.scale * v)
-        if self.R is not None:
-            product += (self.R @ v) @ self.R
-        return self.lam * product
-
-    def value(self, theta: Array) -> float:
-        if not self.lam:
-            return 0.0
-        u = self.scale * theta
-        if self.R is not None:
-            u = np.concatenate([u, self.R @ theta])
-        return float(self.lam * u @ u) / 2
-
-    def add_to(self, H: Array) -> Array:
-        H.flat[:: len(H) + 1] += self.lam * self.scale**2
-        if self.R is not None:
-            H += self.lam * (self.R.T @ self.R)
-        return H
-
-
-def mean_and_scale(rows: Rows) -> tuple[Array, Array]:
-    """Equation (10). The second pass corrects the rounding of the first."""
-    total = len(rows.signs) if rows.c is None else rows.c.sum()
-    mean = rows.reduce(Block.moments, np.zeros(rows.X.shape[1]))[0] / total
-    gap, size, square = (part / total for part in rows.reduce(Block.moments, mean))
-    if not np.isfinite(square).all():
-        raise failure("overflow")
-    if ((square < 1e-290) & (size > 0)).any():
-        raise failure("precision", "a column's values are too small to square")
-    variance = square - gap**2
-    return mean + gap, np.where(variance > 1e-9 * square, np.sqrt(variance), 1.0)
-
-
-def make_penalty(rows: Rows, options: Options) -> Penalty:
-    scale = np.ones(rows.X.shape[1] + 1)
-    if not options.standardize:
-        scale[-1] = options.penalize_intercept
-        return Penalty(options.lam, scale)
-    # X stays as it is: in standardised columns the weights are s·w and the intercept b + m·w.
-    mean, scale[:-1] = mean_and_scale(rows)
-    scale[-1] = 0
-    R = np.append(mean, 1.0)[None] if options.penalize_intercept else None
-    return Penalty(options.lam, scale, R)
+from ..reference.errors import failure
+from ..reference.safeguards.precision import StepSize
+from ..reference.stopping import NEAR_ZERO
+from .arrays import Array, Indices, Precision
+from .passes.block import Block
+from .passes.exact import Change
+from .passes.rows import Rows, add_each
+from .penalty import Penalty
 
 
 class Point(NamedTuple):
+    """θ, with L and g there. `H` is there too if the same pass computed it."""
+
     problem: Problem
     theta: Array
-    value: float
+    objective: float
     g: Array
-    H: Array | None
+    H: Array | None = None
+
+    def check_finite(self) -> None:
+        if not math.isfinite(self.objective + self.g.sum()):
+            raise failure("overflow")
+
+    def size_of(self, d: Array, shift: float) -> StepSize:
+        """The step d from here, which moves the logits by `shift`, as equation (9) sees it."""
+        length = norm(self.problem.coefficients(d))
+        return StepSize(length, length / self.length(), shift)
+
+    def length(self) -> float:
+        """‖θ‖, in the user's variables."""
+        return norm(self.problem.coefficients(self.theta)) + NEAR_ZERO
 
 
-class Problem:
-    """L as a function of θ. If T is set, the user's coefficients are T θ."""
+class Problem(NamedTuple):
+    """L as a function of θ. `precision` is that of its Hessians: gradients are always float64.
 
-    def __init__(self, rows: Rows, penalty: Penalty, T: Array | None = None) -> None:
-        self.rows, self.penalty, self.T = rows, penalty, T
-        self.origin: Problem | None = None
-        self.N, self.M = rows.X.shape[0], rows.X.shape[1] + 1
-        # A Hessian only steers, so float32 serves until `factorise` finds it too coarse.
-        single = self.M > SHORT_ROW + 1 and self.N * self.M**2 > 2e6 and not is_sparse(rows.X)
-        self.dtype: Any = np.float32 if single and T is None else float
+    If the rows are in new columns, then so is θ, and `origin` is the user's problem.
+    """
 
-    def evaluate(self, theta: Array, hessian: bool = False) -> Point:
-        loss, g, *rest = self.rows.reduce(Block.evaluate, theta, hessian and self.dtype)
-        H = self.penalty.add_to(rest[0]) if hessian else None
-        g = g + self.penalty.times(theta)
-        return Point(self, theta, loss + self.penalty.value(theta), g, H)
+    rows: Rows
+    penalty: Penalty
+    precision: Precision = np.float64
+    origin: Problem | None = None
 
-    def original(self, theta: Array) -> Array:
-        return theta if self.T is None else self.T @ theta
+    @property
+    def M(self) -> int:
+        return len(self.penalty.scale)
 
-    def changed(self, T: Array) -> Problem:
-        """The user's problem in the variables T⁻¹θ. T leaves the column of ones alone."""
-        origin = self.origin or self
-        rows, (lam, scale, R) = origin.rows, origin.penalty
-        changed = changed_columns(T)
-        change = changed, T[:, changed]
-        R = np.diag(scale) if R is None else np.vstack([np.diag(scale), R])
-        R[:, :-1] = transform(R[:, :-1], R[:, -1], *change)
-        penalty = Penalty(lam, np.zeros(self.M), R)
-        problem = Problem(type(rows)(rows.X, rows.signs, rows.c, change), penalty, T)
-        problem.origin = origin
-        return problem
+    def evaluate(self, theta: Array) -> Point:
+        """L (3) and g (4)."""
+        loss, g = self.rows.reduce(lambda block: block.terms(theta)[:2], add_each)
+        return self.penalised(theta, loss, g, None)
+
+    def evaluate_with_hessian(self, theta: Array) -> Point:
+        """L, g and H (6), from one pass."""
+        precision = self.precision
+
+        def share(block: Block) -> tuple[float, Array, Array]:
+            terms = block.terms(theta)
+            return terms.loss, terms.gradient, block.gram(block.curvatures(theta), precision)
+
+        loss, g, H = self.rows.reduce(share, add_each)
+        return self.penalised(theta, loss, g, self.penalty.added_to(H))
+
+    def penalised(self, theta: Array, loss: float, g: Array, H: Array | None) -> Point:
+        objective = loss + self.penalty.value(theta)
+        return Point(self, theta, objective, g + self.penalty.times(theta), H)
+
+    def hessian(self, theta: Array) -> Array:
+        precision = self.precision
+        H = self.rows.sum(lambda block: block.gram(block.curvatures(theta), precision))
+        return self.penalty.added_to(H)
+
+    def hessian_columns(self, theta: Array, columns: Indices) -> Array:
+        """A few columns of H, of which the last is the intercept's."""
+
+        def share(block: Block) -> Array:
+            weighted = block.columns_of_A(columns).T * block.curvatures(theta)
+            return np.column_stack([block.transpose_times(column) for column in weighted])
+
+        return self.rows.sum(share) + self.penalty.columns(columns)
+
+    def hessian_diagonal(self, theta: Array) -> Array:
+        of_data = self.rows.sum(lambda block: block.square_sums(block.curvatures(theta)))
+        return of_data + self.penalty.diagonal()
+
+    def coefficients(self, theta: Array) -> Array:
+        """The user's (w, b) that θ stands for."""
+        return self.rows.change.leave(theta) if self.rows.change else theta
+
+    def in_float64(self) -> Problem:
+        return self._replace(precision=np.float64)
+
+    def changed(self, change: Change) -> Problem:
+        return Problem(self.rows.changed(change), self.penalty.changed(change), origin=self)
 
 
-def norm(v: Any) -> float:
+def norm(v: Array) -> float:
     """‖v‖, without the overflow and underflow of squaring."""
     largest = float(np.abs(v).max())
-    return largest * math.sqrt((v / largest) @ (v / largest)) if largest else 0.0
+    if largest == 0:
+        return 0.0
+    shrunk = v / largest
+    return largest * math.sqrt(np.dot(shrunk, shrunk))

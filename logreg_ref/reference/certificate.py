@@ -6,22 +6,40 @@ Each computed quantity comes with a bound on its rounding error, which the proof
 import math
 
 from .checks import Options
+from .data import check_data
 from .errors import ConvergenceError
-from .formulas import Problem
-from .interface import check_data, check_theta
-from .linalg import BITS, EPS, INF, add, backward, dot, exact_dot, forward, norm, times
-from .newton import cholesky, stack
-from .variables import Standardized
+from .floats import BITS, EPS, INF
+from .formulas import Block, Problem
+from .interface import check_theta
+from .linalg import (
+    NearlySingularError,
+    add,
+    backward,
+    cholesky,
+    diagonal_matrix,
+    dot,
+    forward,
+    magnitudes,
+    norm,
+    times,
+)
+from .safeguards.collinear import mix_columns, untangle
+from .safeguards.exact import exact_dot
+from .safeguards.standardize import Standardized
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
 
+    from typing_extensions import Unpack
+
+    from .checks import Departures, Numbers, Rows
     from .linalg import Matrix, Vector
 
 FAR = 600 if BITS > 24 else 70  # beyond this logit a row's curvature is counted as zero
 MAX_WORK = 300_000_000  # multiplications for the Hessian, past which only the cheap bound is tried
+ALWAYS_HESSIAN = 100  # up to this many coefficients, a Hessian takes no longer than a fit did
+MAX_LOGIT_ERROR = 0.1  # the allowances for rounding are linear, which holds only for small errors
 
 
 class Certificate:
@@ -36,7 +54,7 @@ class Certificate:
 
 
 class PenaltyRows:
-    """The penalty as rows s_j e_j and (m, 1), with curvatures d and residuals r ± r_error.
+    """The penalty as rows s_j e_j and (m, 1), with their curvatures and residuals r ± r_error.
 
     Unless columns are standardised, s is 1 and m is 0. Otherwise both are rounded: γ is the
     relative error of a long sum, and `slack` is the relative error that they leave in H.
@@ -46,9 +64,9 @@ class PenaltyRows:
         self, theta: "Vector", options: Options, m: "Vector", s: "Vector", gamma: float
     ) -> None:
         self.lam, self.m, self.s = options.lam, m, s
-        self.d = [self.lam] * len(s) + [self.lam if options.penalize_intercept else 0.0]
+        self.curvatures = [self.lam] * len(s) + [self.lam if options.penalize_intercept else 0.0]
         w = theta[:-1]
-        self.r = times(self.d, times(s, w) + [exact_dot(m + [1.0], theta)])
+        self.r = times(self.curvatures, times(s, w) + [exact_dot(m + [1.0], theta)])
         # How far each mean may be off, in standard deviations. A constant column's is exact.
         off = [EPS * abs(mj) / sj + gamma if options.standardize else 0.0 for mj, sj in zip(m, s)]
         self.slack = 4 * EPS + 4 * norm(off)
@@ -88,12 +106,13 @@ def cheap_bound(
 ) -> "Vector":
     """Equation (12), which needs no Hessian: the curvature that is there for certain will do.
 
-    `sums` holds Aᵀr, its error, Aᵀd and |A|ᵀd over the data. `reach` is the largest ‖x_i / s‖.
+    `sums` holds four sums over the data: Aᵀr, its error, and the curvatures times A and times |A|.
+    `reach` is the largest ‖x_i / s‖.
     """
     g, g_error, edge, edge_size = sums
     s, root = penalty.s, math.sqrt(penalty.lam)
     # H is at least λ‖s v_w‖² + h (v_b + μ·v_w)². If the intercept has no penalty, the data gives h.
-    h, mu, R, slack = penalty.d[-1], penalty.m, 0.0, penalty.slack + gamma
+    h, mu, R, slack = penalty.curvatures[-1], penalty.m, 0.0, penalty.slack + gamma
     if not root or not (h or edge[-1]):
         return [INF] * len(g)
     if not h:
@@ -112,100 +131,118 @@ def cheap_bound(
     return [reached / sj / root for sj in s] + [reached * b_size]
 
 
+class RowTerms:
+    """Each row's residual r ± r_error and its curvature, and the largest error in any logit."""
+
+    def __init__(self, block: Block, theta: "Vector") -> None:
+        z = [exact_dot(list(x) + [1.0], theta) for x in block.X]
+        self.r, self.curvatures = block.residuals(z), block.curvatures(z)
+        self.r_error: Vector = []
+        self.z_error = 0.0 if math.isfinite(sum(z)) else INF
+        for i, x in enumerate(block.X):
+            terms = dot(magnitudes(x) + [1.0], magnitudes(theta))
+            error = EPS * abs(z[i]) + (len(theta) * EPS) ** 2 * terms
+            if abs(z[i]) - error > FAR:
+                self.curvatures[i] = error = 0.0
+            self.z_error = max(self.z_error, error)
+            underflow = block.c[i] * math.exp(-FAR)
+            self.r_error.append(
+                8 * EPS * abs(self.r[i]) + 2 * self.curvatures[i] * error + underflow
+            )
+
+
 def certify(
-    w: "Any",
+    w: "Numbers",
     b: float,
-    X: "Any",
-    y: "Any",
+    X: "Rows",
+    y: "Numbers",
     lam: float = 1.0,
-    sample_weight: "Any" = None,
-    **more: "Any",
+    sample_weight: "Numbers | None" = None,
+    **departures: "Unpack[Departures]",
 ) -> Certificate:
     """Proven bounds on each coefficient's error. Takes the options of `objective`."""
-    options = Options(lam, **more)
+    options = Options(lam, **departures)
     theta = check_theta(w, b, X)
-    X, y, c = check_data(X, y, sample_weight)
-    N, M = len(X), len(theta)
+    data = check_data(X, y, sample_weight)
+    N, M = data.N, len(theta)
     gamma = (N + 3 * M + 16) * EPS
-    m, s = [0.0] * (M - 1), [1.0] * (M - 1)
+    m, s = [0.0] * data.K, [1.0] * data.K
     if options.standardize:
-        change = Standardized(X, c)
+        change = Standardized(data)
         m, s = change.mean, change.scale
     penalty = PenaltyRows(theta, options, m, s, gamma)
 
-    problem = Problem(X, y, c, [])
-    z = [exact_dot(list(x) + [1.0], theta) for x in X]
-    r, d = problem.residuals(z), problem.curvatures(z)
-    r_error, z_error = [], 0.0
-    for i, x in enumerate(X):
-        dz = EPS * abs(z[i]) + (M * EPS) ** 2 * dot(magnitudes(x) + [1.0], magnitudes(theta))
-        if abs(z[i]) - dz > FAR:
-            d[i] = dz = 0.0
-        z_error = max(z_error, dz)
-        r_error.append(8 * EPS * abs(r[i]) + 2 * d[i] * dz + c[i] * math.exp(-FAR))
-    if not z_error < 0.1 or not math.isfinite(sum(z)):
+    block = Block(data.X, data.y, data.c)
+    terms = RowTerms(block, theta)
+    if not terms.z_error < MAX_LOGIT_ERROR:
         return Certificate([INF] * M)
 
-    A = [problem.column(j) for j in range(M)]
-    sizes = [magnitudes(a) for a in A]
+    sizes = [magnitudes(column) for column in block.columns]
+    r_error = add(terms.r_error, gamma, magnitudes(terms.r))
     sums = [
-        [dot(v, a) for a in columns]
-        for v, columns in [
-            (r, A),
-            (add(r_error, gamma, magnitudes(r)), sizes),
-            (d, A),
-            (d, sizes),
-        ]
+        [dot(terms.r, column) for column in block.columns],
+        [dot(r_error, column) for column in sizes],
+        [dot(terms.curvatures, column) for column in block.columns],
+        [dot(terms.curvatures, column) for column in sizes],
     ]
-    reach = max(norm([x / sj for x, sj in zip(row, s)]) for row in X)
-    proofs = [cheap_bound(penalty, sums, reach, z_error, gamma)]
-    if M <= 100 or (N + M) * M * M <= MAX_WORK:
-        proofs.append(hessian_bound(X, [r, r_error, d], penalty, 2 * z_error, gamma))
+    reach = max(norm([x / sj for x, sj in zip(row, s)]) for row in data.X)
+    proofs = [cheap_bound(penalty, sums, reach, terms.z_error, gamma)]
+    if M <= ALWAYS_HESSIAN or (N + M) * M * M <= MAX_WORK:
+        proofs.append(hessian_bound(block, theta, terms, penalty, gamma))
     return Certificate(*proofs)
 
 
-def hessian_bound(
-    X: "Matrix", terms: "Matrix", penalty: PenaltyRows, slack: float, gamma: float
-) -> "Vector":
-    """Equation (11), in the well-conditioned columns B = A T that Newton's step uses."""
-    N, M, s = len(X), len(penalty.d), penalty.s
-    # Stacked rows: the data, then (m, 1), then the identity, to which s moves from the penalty's.
-    A = stack(Problem(X + [penalty.m], [], [], []))
-    r, r_error, d = (
-        data + own[-1:] + times(own, scale) + [0.0]
-        for data, own, scale in zip(
-            terms, [penalty.r, penalty.r_error, penalty.d], [s, s, times(s, s)]
-        )
-    )
-    try:
-        B, L = cholesky(A, d, penalty.lam > 0)
-    except ConvergenceError:
-        return [INF] * M
-    T = [column[-M:] for column in B]
-    moved = [len([share for share in t if share]) > 1 for t in T]
+def factor_of(columns: "Matrix", curvatures: "Vector") -> "Matrix":
+    """Cholesky's factor of Bᵀ diag(curvatures) B, for B with these columns."""
+    weighted = (times(curvatures, column) for column in columns)
+    return cholesky([[dot(u, v) for v in columns[: j + 1]] for j, u in enumerate(weighted)])
 
-    def size(v: "Any") -> float:
-        return norm(forward(L, v))  # √(vᵀH⁻¹v)
+
+def hessian_bound(
+    block: Block, theta: "Vector", terms: RowTerms, penalty: PenaltyRows, gamma: float
+) -> "Vector":
+    """Equations (11) and (13), in columns B = A T that are well apart."""
+    N, M, s = len(block.X), len(theta), penalty.s
+    # Stacked rows: the data, then (m, 1), then the identity, to which s moves from the penalty's.
+    identity = diagonal_matrix([1.0] * M)
+    A = [a + [mj] + unit for a, mj, unit in zip(block.columns, penalty.m + [1.0], identity)]
+
+    def stacked(of_data: "Vector", of_penalty: "Vector", scale: "Vector") -> "Vector":
+        return of_data + of_penalty[-1:] + times(of_penalty, scale) + [0.0]
+
+    r = stacked(terms.r, penalty.r, s)
+    r_error = stacked(terms.r_error, penalty.r_error, s)
+    curvatures = stacked(terms.curvatures, penalty.curvatures, times(s, s))
+    try:
+        T, B, C = identity, A, factor_of(A, curvatures)
+    except NearlySingularError:
+        try:  # any T gives a sound proof, so one found without the means m will do
+            lam = times(penalty.curvatures, times(s, s) + [1.0])
+            T = untangle(Problem([block], lam), theta)[0].recipes
+            B = [mix_columns(A, recipe) for recipe in T]
+            C = factor_of(B, curvatures)
+        except (ConvergenceError, NearlySingularError):
+            return [INF] * M
+
+    def size(v: "Sequence[float]") -> float:
+        return norm(forward(C, list(v)))  # √(vᵀH⁻¹v)
 
     leverage = [size(row) for row in zip(*B)]
-    units = [size([float(k == j) for k in range(M)]) for j in range(M)]
+    units = [size(unit) for unit in identity]
     largest = [max(magnitudes(a)) for a in A]
-    # What even `exact_dot` can lose, in one row of B.
-    blur = sum(
-        (M * EPS) ** 2 * dot(magnitudes(t), largest) * u * k for t, u, k in zip(T, units, moved)
-    )
-    whitened = forward(L, [exact_dot(r, column) for column in B])
+    blur = 0.0  # what even `exact_dot` can lose, in one row of B
+    for recipe, unchanged, unit in zip(T, identity, units):
+        if recipe != unchanged:
+            blur += (M * EPS) ** 2 * dot(magnitudes(recipe), largest) * unit
+    whitened = forward(C, [exact_dot(r, column) for column in B])
     g_error = [(2 * EPS + gamma**2) * dot(magnitudes(r), magnitudes(column)) for column in B]
     noise = dot(r_error, leverage) + dot(g_error, units) + blur * sum(magnitudes(r))
-    R = blur + max([0.0] + [h for h, di in zip(leverage[:N], d) if di])
-    condition = dot([norm(row) for row in L], units)
-    slack += penalty.slack + 4 * gamma * condition * condition + 3 * blur * math.sqrt(sum(d))
-    nu, u = norm(whitened), backward(L, whitened)
+    R = blur + max([0.0] + [h for h, curvature in zip(leverage[:N], curvatures) if curvature])
+    condition = dot([norm(row) for row in C], units)
+    slack = 2 * terms.z_error + penalty.slack + 4 * gamma * condition * condition
+    slack += 3 * blur * math.sqrt(sum(curvatures))
+    nu, u = norm(whitened), backward(C, whitened)
     reached = radius(nu + noise, R, slack)
     beyond = remainder(nu, noise, reached * (blur + max(leverage[:N])), slack)
-    steps = [abs(dot(t, u)) + gamma * dot(magnitudes(t), magnitudes(u)) for t in zip(*T)]
+    steps = [abs(dot(row, u)) + gamma * dot(magnitudes(row), magnitudes(u)) for row in zip(*T)]
     return [min(reached * h, step + beyond * h) for h, step in zip(leverage[-M:], steps)]
-
-
-def magnitudes(v: "Sequence[float]") -> "Vector":
-    return [abs(a) for a in v]

@@ -3,16 +3,37 @@
 import math
 
 from .errors import InputError
-from .linalg import EPS
+from .floats import EPS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Collection
+    from typing import TypedDict
 
     from .linalg import Matrix, Vector
 
-DEFAULT_TOL = 8 * math.sqrt(EPS)  # 1.2e-7 in double precision
+    # What callers should pass. The checks below also word the error for what they should not.
+    Numbers = Collection[float]
+    Rows = Collection[Numbers]
+
+    class Departures(TypedDict, total=False):
+        penalize_intercept: bool
+        standardize: bool
+
+    class Settings(Departures, total=False):
+        solver: str
+        tol: "float | None"
+        max_iter: "int | None"
+
+
+# 1.2e-7 in double precision: an eighth of the six digits that we promise. Newton's step, which is
+# then taken, squares the error, and so brings it near to EPS.
+DEFAULT_TOL = 8 * math.sqrt(EPS)
+LOOSEST_TOL = EPS**0.25  # a looser test would take a slow divergence for rest
+# Many times what each solver needs on data that suits it.
 MAX_ITER = {"auto": 1000, "newton": 1000, "lbfgs": 5000, "gd": 50000}
+MAX_CELLS = 10_000_000  # about a gigabyte as lists
+MAX_WORK = 10_000_000_000  # minutes for each Hessian
 
 
 class Options:
@@ -33,9 +54,10 @@ class Options:
         if not isinstance(solver, str) or solver not in MAX_ITER:
             raise InputError(f"solver is {solver!r}, but must be auto, gd, lbfgs or newton")
         self.solver = solver
-        self.tol = DEFAULT_TOL if tol is None else check_number(tol, "tol")
-        if not 0 < self.tol < 1:
+        wanted = DEFAULT_TOL if tol is None else check_number(tol, "tol")
+        if not 0 < wanted < 1:
             raise InputError(f"tol is {tol}, but must be between 0 and 1")
+        self.tol = min(wanted, LOOSEST_TOL)
         limit = MAX_ITER[solver] if max_iter is None else check_number(max_iter, "max_iter")
         if limit < 1 or limit != int(limit):
             raise InputError(f"max_iter is {max_iter}, but must be a whole number from 1 up")
@@ -45,13 +67,13 @@ class Options:
         self.standardize = check_flag(standardize, "standardize") and self.lam > 0
 
 
-def check_flag(value: "Any", name: str) -> bool:
+def check_flag(value: object, name: str) -> bool:
     if value not in (True, False):
         raise InputError(f"{name} is {value!r}, but must be True or False")
     return bool(value)
 
 
-def check_number(value: "Any", place: str, index: "int | str" = "") -> float:
+def check_number(value: float, place: str, index: "int | str" = "") -> float:
     """`value` as a finite float. Text is refused, even if it looks like a number."""
     try:
         number = None if isinstance(value, (str, bytes, complex)) else float(value)
@@ -63,7 +85,7 @@ def check_number(value: "Any", place: str, index: "int | str" = "") -> float:
     return number
 
 
-def check_sequence(values: "Any", name: str) -> int:
+def check_sequence(values: "Collection[object]", name: str) -> int:
     """The length of a list, tuple or array."""
     if not isinstance(values, (str, bytes, dict, set)):
         try:
@@ -73,7 +95,7 @@ def check_sequence(values: "Any", name: str) -> int:
     raise InputError(f"{name} must be a list, not {repr(values)[:40]}")
 
 
-def are_floats(values: "Any") -> bool:
+def are_floats(values: "Numbers") -> bool:
     """The usual case, which needs no copy and no message: both would litter a small heap."""
     if type(values).__name__ not in ("list", "tuple", "array"):
         return False
@@ -83,7 +105,7 @@ def are_floats(values: "Any") -> bool:
     return True
 
 
-def check_vector(values: "Any", name: str, unit: str = "column") -> "Vector":
+def check_vector(values: "Numbers", name: str, unit: str = "column") -> "Vector":
     check_sequence(values, name)
     if are_floats(values):
         return list(values)
@@ -99,12 +121,15 @@ def check_width(found: int, width: "int | None", i: int = 0) -> int:
     return found
 
 
-def check_rows(X: "Any", width: "int | None" = None) -> "Matrix":
+def check_rows(X: "Rows", width: "int | None" = None) -> "Matrix":
     """X as rows of floats, all as long as `width` or else as the first."""
     check_sequence(X, "X")
-    rows = []
+    rows: Matrix = []
     for i, row in enumerate(X):
-        rows.append(row if are_floats(row) else check_vector(row, f"X, row {i}"))
+        if are_floats(row):
+            rows.append(row)  # type: ignore[arg-type]  # a tuple or an array reads as a list does
+        else:
+            rows.append(check_vector(row, f"X, row {i}"))
         width = check_width(len(row), width, i)
     return rows
 
@@ -116,7 +141,7 @@ def check_length(found: int, N: int, name: str) -> None:
         raise InputError(f"X has {N} rows, but {name} has {found}")
 
 
-def check_labels(y: "Any", N: int) -> "Vector":
+def check_labels(y: "Numbers", N: int) -> "Vector":
     labels = check_vector(y, "y", "row")
     check_length(len(labels), N, "y")
     for i, label in enumerate(labels):
@@ -126,7 +151,7 @@ def check_labels(y: "Any", N: int) -> "Vector":
     return labels
 
 
-def check_weight(weight: "Any", i: int) -> None:
+def check_weight(weight: float, i: int) -> None:
     if check_number(weight, "sample_weight, row ", i) < 0:
         raise InputError(f"sample_weight, row {i} is {weight}, but a count cannot be negative")
 
@@ -136,7 +161,7 @@ def check_total_weight(total: float) -> None:
         raise InputError(f"sample_weight adds up to {total}, but needs a finite sum above zero")
 
 
-def check_weights(sample_weight: "Any", N: int) -> "Vector":
+def check_weights(sample_weight: "Numbers | None", N: int) -> "Vector":
     if sample_weight is None:
         return [1.0] * N
     c = check_vector(sample_weight, "sample_weight", "row")
@@ -151,3 +176,22 @@ def check_logit(z: float, i: int) -> float:
     if not math.isfinite(z):
         raise InputError(f"X, row {i} is so large that its logit overflows")
     return z
+
+
+def check_size(N: int, K: int) -> None:
+    if N * K > MAX_CELLS or N * K * min(N, K) > MAX_WORK:
+        raise InputError(
+            f"{N} rows by {K} columns is too large for the reference backend, whose limits are "
+            f"{MAX_CELLS} cells and {MAX_WORK} for the cells times the shorter side. "
+            "Use the NumPy backend"
+        )
+
+
+def check_start(start: "tuple[Numbers, float] | None", K: int) -> "Vector":
+    """A first guess (w, b) as θ, or zero if there is none."""
+    if start is None:
+        return [0.0] * (K + 1)
+    w = check_vector(start[0], "start")
+    if len(w) != K:
+        raise InputError(f"start has {len(w)} weights, but X has {K} columns")
+    return w + [check_number(start[1], "the intercept of start")]

@@ -1,88 +1,140 @@
-"""The model and its objective. Numbers in brackets are equations of docs/specification.md."""
+"""The model, the objective L and its derivatives g and H.
+
+Numbers in brackets are equations of docs/specification.md. The coefficients are θ = (w, b), and
+row i is a_i = (x_i, 1), so that its logit is z_i = a_i·θ. It counts c_i times.
+"""
 
 import math
 
-from .linalg import EPS, dot, times
+from .floats import EPS
+from .linalg import add, diagonal_matrix, dot, times
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from .linalg import Matrix, Vector
 
 BELOW_HALF = 0.5 - EPS / 4  # the largest float under 0.5
+NEAR_TIE = -4 * EPS  # from this logit up to 0, the sigmoid may round to 0.5
 
 
-def sigmoid(a: float) -> float:
-    """sig(a) = 1 / (1 + exp(-a)), equation (2). `exp` never sees a positive number.
+def sigmoid(z: float) -> float:
+    """sig(z) = 1 / (1 + exp(-z)), equation (2), or for z < 0 the equal exp(z) / (1 + exp(z)).
 
     >>> sigmoid(0.0), sigmoid(1e4), sigmoid(-1e4), sigmoid(-1e-17) < 0.5
     (0.5, 1.0, 0.0, True)
     """
-    if a >= 0:
-        return 1 / (1 + math.exp(-a))
-    e = math.exp(a)
-    # Just below a = 0 the quotient rounds to 0.5, which would contradict the class (7).
-    return e / (1 + e) if a < -4 * EPS else BELOW_HALF
+    if z >= 0:
+        return 1 / (1 + math.exp(-z))
+    if z >= NEAR_TIE:
+        return BELOW_HALF  # 0.5 would contradict the predicted class (7)
+    odds = math.exp(z)
+    return odds / (1 + odds)
 
 
-def softplus(a: float) -> float:
-    """log(1 + exp(a)), which is -log sig(-a).
+def softplus(z: float) -> float:
+    """log(1 + exp(z)), which is -log sig(-z). `exp` never sees a positive number.
 
     >>> softplus(1e4), softplus(-50.0) == math.exp(-50.0)
     (10000.0, True)
     """
-    e = math.exp(-abs(a))
-    u = 1 + e
-    # Forming u drops digits of e, and e / (u - 1) puts them back. MicroPython has no log1p.
-    tail = e if u == 1 else math.log(u) * (e / (u - 1))
-    return a + tail if a > 0 else tail
+    odds = math.exp(-abs(z))
+    total = 1 + odds
+    # Adding 1 drops digits of the odds, and the quotient puts them back. MicroPython has no log1p.
+    tail = odds if total == 1 else math.log(total) * (odds / (total - 1))
+    return z + tail if z > 0 else tail
 
 
-class Problem:
-    """The objective L for one data set, as a function of θ = (w, b).
+class Block:
+    """Some rows, and their share of L, g and H, given their logits z.
 
-    Row i is a_i = (x_i, 1), and counts c_i times. `lam` holds one λ for each entry of θ.
-    Methods take the logits z beside θ, so that they are computed once.
-
-    Labels are kept as signs s = 2y - 1. The probability of the wrong class is then sig(-s z)
-    for both classes, and 1 - p, which loses every digit when p is near 1, is never formed.
-
-    Each vector is finished by a simple step of its own. On MicroPython that packs its floats
-    together, where they would otherwise lie scattered among temporaries and fragment the heap.
+    Each label y is kept as a sign, 2y - 1. The probability of the wrong class is then
+    sig(-sign z) for both classes, and we never form 1 - p, which has no digits left near p = 1.
     """
 
-    def __init__(self, X: "Matrix", y: "Vector", c: "Vector", lam: "Vector") -> None:
-        self.X = X
-        self.s = [1.0 if label else -1.0 for label in y]
-        self.c = c
-        self.lam = lam
-        self.columns: Matrix = []  # kept only once a gradient has needed them
-
-    def column(self, j: int) -> "Vector":
-        """Column j of A: a feature, or after the last of them, the ones."""
-        return [x[j] for x in self.X] if j < len(self.X[0]) else [1.0] * len(self.X)
+    def __init__(self, X: "Matrix", y: "Vector", c: "Vector") -> None:
+        self.X, self.y, self.c = X, y, c
+        self.signs = [1.0 if label else -1.0 for label in y]
+        self.columns = [[x[j] for x in X] for j in range(len(X[0]))]
+        self.columns.append([1.0] * len(X))
 
     def logits(self, theta: "Vector") -> "Vector":
         """z_i = w·x_i + b, equation (1)."""
         w, b = theta[:-1], theta[-1]
-        products = [dot(w, x) for x in self.X]
-        return [product + b for product in products]
+        return [dot(w, x) + b for x in self.X]
 
-    def objective(self, theta: "Vector", z: "Vector") -> float:
-        """L = Σ c_i log(1 + exp(-s_i z_i)) + (λ/2)‖θ‖², equation (3)."""
-        loss = sum(c * softplus(-s * zi) for c, s, zi in zip(self.c, self.s, z))
-        return loss + dot(times(self.lam, theta), theta) / 2
+    def loss(self, z: "Vector") -> float:
+        """Σ c_i log(1 + exp(-sign_i z_i)), the sum in equation (3)."""
+        return dot(self.c, [softplus(-sign * zi) for sign, zi in zip(self.signs, z)])
 
     def residuals(self, z: "Vector") -> "Vector":
-        """r_i = c_i (p_i - y_i), the first derivative of row i's loss."""
-        return times(self.c, [-s * sigmoid(-s * zi) for s, zi in zip(self.s, z)])
+        """c_i (p_i - y_i), the first derivative of row i's loss."""
+        return times(self.c, [-sign * sigmoid(-sign * zi) for sign, zi in zip(self.signs, z)])
 
     def curvatures(self, z: "Vector") -> "Vector":
-        """d_i = c_i p_i (1 - p_i), the second derivative of row i's loss."""
-        tails = (math.exp(-abs(zi)) for zi in z)
-        return times(self.c, [e / (1 + e) ** 2 for e in tails])
+        """c_i p_i (1 - p_i), the second derivative of row i's loss."""
+        odds = [math.exp(-abs(zi)) for zi in z]
+        return [ci * e / (1 + e) / (1 + e) for ci, e in zip(self.c, odds)]
 
-    def gradient(self, theta: "Vector", z: "Vector") -> "Vector":
-        """g = Σ r_i a_i + λθ, equation (4)."""
-        r = self.residuals(z)
-        self.columns = self.columns or [self.column(j) for j in range(len(theta))]
-        return [dot(r, a) + pull for a, pull in zip(self.columns, times(self.lam, theta))]
+    def gradient(self, z: "Vector") -> "Vector":
+        """Σ c_i (p_i - y_i) a_i, the sum in equation (4)."""
+        residuals = self.residuals(z)
+        return [dot(residuals, column) for column in self.columns]
+
+    def hessian(self, z: "Vector") -> "Matrix":
+        """Σ c_i p_i (1 - p_i) a_i a_iᵀ, the sum in equation (6). It is symmetric."""
+        curvatures = self.curvatures(z)
+        H = [[0.0] * len(self.columns) for _ in self.columns]
+        for j, column in enumerate(self.columns):
+            weighted = times(curvatures, column)
+            for k in range(j + 1):
+                H[j][k] = H[k][j] = dot(weighted, self.columns[k])
+        return H
+
+
+class Point:
+    """θ, with L and g there."""
+
+    def __init__(self, theta: "Vector", objective: float, gradient: "Vector") -> None:
+        self.theta, self.objective, self.gradient = theta, objective, gradient
+
+
+class Problem:
+    """L as a function of θ: the penalty, plus a sum over blocks. `lam` has a λ for each entry of θ.
+
+    Nothing is kept for each row between two passes, so the blocks need not all be in memory.
+    """
+
+    def __init__(self, blocks: "Iterable[Block]", lam: "Vector") -> None:
+        self.blocks, self.lam = blocks, lam
+
+    def penalty(self, theta: "Vector") -> "tuple[float, Vector]":
+        """(λ/2)‖θ‖², and its gradient λθ."""
+        gradient = times(self.lam, theta)
+        return dot(gradient, theta) / 2, gradient
+
+    def penalty_hessian(self) -> "Matrix":
+        """λI"""
+        return diagonal_matrix(self.lam)
+
+    def evaluate(self, theta: "Vector") -> Point:
+        """L (3) and g (4), from one pass over the rows."""
+        objective, gradient = self.penalty(theta)
+        for block in self.blocks:
+            z = block.logits(theta)
+            objective += block.loss(z)
+            gradient = add(gradient, 1.0, block.gradient(z))
+        return Point(theta, objective, gradient)
+
+    def hessian(self, theta: "Vector") -> "Matrix":
+        """H (6), as a list of rows."""
+        H = self.penalty_hessian()
+        for block in self.blocks:
+            share = block.hessian(block.logits(theta))
+            H = [add(row, 1.0, more) for row, more in zip(H, share)]
+        return H
+
+    def coefficients(self, theta: "Vector") -> "Vector":
+        """The (w, b) that θ stands for: itself, unless a safeguard has changed the variables."""
+        return theta

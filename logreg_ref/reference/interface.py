@@ -2,209 +2,201 @@
 
 from .checks import (
     Options,
-    check_labels,
     check_logit,
     check_number,
     check_rows,
     check_sequence,
+    check_size,
+    check_start,
     check_vector,
-    check_weights,
 )
-from .errors import ConvergenceError, InputError
-from .formulas import Problem, sigmoid
-from .linalg import add, dot, norm, times
-from .solvers import iterate, relative_shift
-from .stopping import (
-    check_classes,
-    check_logits_kept,
-    check_spread,
-    share_intercept,
-    too_large_to_mix,
-    with_iterate,
-)
-from .variables import RowSpace, Standardized
+from .data import check_data
+from .errors import ConvergenceError, failure
+from .formulas import sigmoid
+from .linalg import dot
+from .results import Step, attach, follow
+from .safeguards import routes
+from .safeguards.choice import Tuning
+from .safeguards.precision import share_intercept
+from .safeguards.separation import check_classes
+from .safeguards.standardize import Standardized
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from typing import Any
 
+    from typing_extensions import Unpack
+
+    from .checks import Departures, Numbers, Rows, Settings
+    from .data import Data
+    from .formulas import Problem
     from .linalg import Matrix, Vector
-    from .solvers import Step
-
-MAX_CELLS = 10_000_000  # about a gigabyte as lists
-MAX_WORK = 10_000_000_000  # minutes for each Hessian
+    from .results import Fit
 
 
-class Fit:
-    """Coefficients, and how they were reached."""
-
-    def __init__(self, theta: "Vector", objective: float, iterations: int, solver: str) -> None:
-        self.w, self.b = theta[:-1], theta[-1]
-        self.objective, self.iterations, self.solver = objective, iterations, solver
-
-
-def logit(w: "Any", b: float, X: "Any") -> "Vector":
-    """w·x + b for each row x, equation (1)."""
+def logit(w: "Numbers", b: float, X: "Rows") -> "Vector":
+    """z = w·x + b for each row x, equation (1)."""
     w, b = check_vector(w, "w"), check_number(b, "b")
     return [check_logit(dot(w, x) + b, i) for i, x in enumerate(check_rows(X, len(w)))]
 
 
-def probability(w: "Any", b: float, X: "Any") -> "Vector":
+def probability(w: "Numbers", b: float, X: "Rows") -> "Vector":
     """Pr[y = 1 | x] for each row x, equation (2)."""
     return [sigmoid(z) for z in logit(w, b, X)]
 
 
-def predict(w: "Any", b: float, X: "Any") -> "list[int]":
-    """The class of each row, equation (7). A tie goes to class 1."""
+def predict(w: "Numbers", b: float, X: "Rows") -> "list[int]":
+    """The class of each row, equation (7): 1 if z ≥ 0, so that a tie goes to class 1."""
     return [int(z >= 0) for z in logit(w, b, X)]
 
 
-def objective(w: "Any", b: float, X: "Any", y: "Any", lam: float = 1.0, **more: "Any") -> float:
-    """L(w, b), equation (3). Also takes `sample_weight`, `penalize_intercept`, `standardize`.
+def objective(
+    w: "Numbers",
+    b: float,
+    X: "Rows",
+    y: "Numbers",
+    lam: float = 1.0,
+    *,
+    sample_weight: "Numbers | None" = None,
+    **departures: "Unpack[Departures]",
+) -> float:
+    """L(w, b), equation (3). The departures are `penalize_intercept` and `standardize`.
 
     >>> round(objective([0.0], 0.0, [[1.0], [2.0]], [0, 1]), 6)  # 2 log 2
     1.386294
     """
-    problem, theta, _ = problem_at(w, b, X, y, lam, **more)
-    return problem.objective(theta, problem.logits(theta))
+    problem, theta, _ = problem_at(w, b, X, y, sample_weight, Options(lam, **departures))
+    return problem.evaluate(theta).objective
 
 
 def gradient(
-    w: "Any", b: float, X: "Any", y: "Any", lam: float = 1.0, **more: "Any"
+    w: "Numbers",
+    b: float,
+    X: "Rows",
+    y: "Numbers",
+    lam: float = 1.0,
+    *,
+    sample_weight: "Numbers | None" = None,
+    **departures: "Unpack[Departures]",
 ) -> "tuple[Vector, float]":
     """(∂L/∂w, ∂L/∂b), equation (4), with the options of `objective`.
 
     >>> gradient([0.0], 0.0, [[1.0], [2.0]], [0, 1])
     ([-0.5], 0.0)
     """
-    problem, theta, change = problem_at(w, b, X, y, lam, **more)
-    g = problem.gradient(theta, problem.logits(theta))
-    if change:  # the chain rule, back to the original units
-        return add(times(g, change.scale), g[-1], change.mean), g[-1]
+    problem, theta, change = problem_at(w, b, X, y, sample_weight, Options(lam, **departures))
+    g = problem.evaluate(theta).gradient
+    if change:
+        g = change.original_gradient(g)
     return g[:-1], g[-1]
 
 
-def fit(
-    X: "Any",
-    y: "Any",
+def hessian(
+    w: "Numbers",
+    b: float,
+    X: "Rows",
+    y: "Numbers",
     lam: float = 1.0,
     *,
-    sample_weight: "Any" = None,
-    start: "tuple[Any, float] | None" = None,
+    sample_weight: "Numbers | None" = None,
+    **departures: "Unpack[Departures]",
+) -> "Matrix":
+    """H of equation (6) as a list of rows, the intercept last, with the options of `objective`.
+
+    >>> hessian([0.0], 0.0, [[1.0], [2.0]], [0, 1])
+    [[2.25, 0.75], [0.75, 1.5]]
+    """
+    problem, theta, change = problem_at(w, b, X, y, sample_weight, Options(lam, **departures))
+    H = problem.hessian(theta)
+    return change.original_hessian(H) if change else H
+
+
+def fit(
+    X: "Rows",
+    y: "Numbers",
+    lam: float = 1.0,
+    *,
+    sample_weight: "Numbers | None" = None,
+    start: "tuple[Numbers, float] | None" = None,
     callback: "Callable[[Fit], object] | None" = None,
-    **settings: "Any",
-) -> Fit:
+    tuning: "Tuning | None" = None,
+    **settings: "Unpack[Settings]",
+) -> "Fit":
     """The minimum of L for labels 0 and 1, equation (5). `settings` are those of `Options`.
 
-    >>> round(fit([[0], [1], [2], [3], [4], [5]], [0, 0, 1, 0, 1, 1]).b, 9)
-    -0.586974609
+    >>> fit([[0], [1], [2], [3], [4], [5]], [0, 0, 1, 0, 1, 1])
+    Fit(w=[0.412375], b=-0.586975, objective=3.46340231, iterations=5, solver='newton')
     """
     options = Options(lam, **settings)
     if check_sequence(X, "X"):
         check_size(len(X), check_sequence(next(iter(X)), "X, row 0"))
-    X, y, c = check_data(X, y, sample_weight)
-    theta = check_start(start, len(X[0]))
-    change = Standardized(X, c) if options.standardize else None
-    result = Fit(theta, 0.0, 0, "")
-    try:
-        check_classes(y.count(0), y.count(1), options)
-        if change and options.penalize_intercept:
-            check_spread(change.mean, change.scale)
-        rows, first = (change.X, change.enter(theta)) if change else (X, theta)
-        for theta, step in descend(rows, y, c, options, first):
-            theta = change.leave(theta) if change else theta
-            result = Fit(theta, step.objective, result.iterations + 1, step.solver)
-            if callback:
-                callback(result)
-        missed = [dot(result.w, x) + result.b - z for x, z in zip(X, step.z)]
-        check_logits_kept(relative_shift(missed, step.z), options.tol)
-    except ConvergenceError as error:
-        raise with_iterate(error, theta, result.iterations)
-    constants = {j: top for j, top in enumerate(X[0]) if all(x[j] == top for x in X)}
-    theta = share_intercept(theta, constants, options)
-    return Fit(theta, result.objective, result.iterations, result.solver)
+    data = check_data(X, y, sample_weight)
+    theta = check_start(start, data.K)
+    iterates = routes.to_optimum(data, theta, options, tuning or Tuning())
+    result = follow(iterates, theta, options.max_iter, callback)
+    theta = share_intercept(result.w + [result.b], constant_columns(data.X), options)
+    return result.with_coefficients(theta)
 
 
-def descend(
-    X: "Matrix", y: "Vector", c: "Vector", options: Options, theta: "Vector"
-) -> "Iterator[tuple[Vector, Step]]":
-    """Each iterate after the start, as θ for the columns of X. Wide data is solved in fewer."""
-    K = len(X[0])
-    kept: list[int] = []
-    for _ in range(2):
-        space = RowSpace(X, kept) if options.lam and max(2 * len(X), 20) < K else None
-        problem = penalised(space.X if space else X, y, c, options)
-        for step in iterate(problem, options, space.enter(theta) if space else theta):
-            if step.iteration:
-                yield space.leave(step.theta) if space else step.theta, step
-        if space is None:
-            return
-        r, size = [abs(ri) for ri in problem.residuals(step.z)], norm(step.theta[:-1] + [0.0])
-        columns = enumerate([abs(x) for x in column] for column in zip(*X))
-        kept = [j for j, a in columns if too_large_to_mix(dot(r, a), max(a), size, K, options)]
-        if not kept:
-            return
+def steps(
+    X: "Rows",
+    y: "Numbers",
+    lam: float = 1.0,
+    *,
+    sample_weight: "Numbers | None" = None,
+    **settings: "Unpack[Settings]",
+) -> "Iterator[Step]":
+    """Watch a solver: the start at θ = 0, and then every iterate.
 
-
-def steps(X: "Any", y: "Any", lam: float = 1.0, **settings: "Any") -> "Iterator[Step]":
-    """Watch a solver: every iterate from θ = 0 on, with no change of variables in between.
+    With `standardize`, they are the coefficients of the standardised columns.
 
     >>> [round(step.objective, 3) for step in steps([[0], [1], [3]], [0, 1, 1])][:2]
     [2.079, 1.457]
     """
-    X, y, c = check_data(X, y, settings.pop("sample_weight", None))
     options = Options(lam, **settings)
-    problem = penalised(Standardized(X, c).X if options.standardize else X, y, c, options)
-    return iterate(problem, options, [0.0] * len(problem.lam))
+    data = check_data(X, y, sample_weight)
+    return numbered_steps(Standardized(data).data if options.standardize else data, options)
 
 
-def check_size(N: int, K: int) -> None:
-    if N * K > MAX_CELLS or N * K * min(N, K) > MAX_WORK:
-        raise InputError(
-            f"{N} rows by {K} columns is too large for the reference backend, whose limits are "
-            f"{MAX_CELLS} cells and {MAX_WORK} for the cells times the shorter side. "
-            "Use the NumPy backend"
-        )
+def numbered_steps(data: "Data", options: Options) -> "Iterator[Step]":
+    zero = [0.0] * (data.K + 1)
+    step = Step("start", zero, data.problem(options).evaluate(zero).objective, zero, 0.0, 0.0, [])
+    try:
+        check_classes(data.y.count(0), data.y.count(1), options)
+        yield step
+        for following in routes.in_given_columns(data, zero, options, Tuning()):
+            if step.iteration == options.max_iter:
+                raise failure("max-iter", options.max_iter)
+            following.iteration = step.iteration + 1
+            step = following
+            yield step
+    except ConvergenceError as error:
+        attach(error, step.theta, step.iteration)
+        raise
 
 
-def check_data(X: "Any", y: "Any", sample_weight: "Any") -> "tuple[Matrix, Vector, Vector]":
-    """Rows, labels and weights, without the rows that count zero times."""
-    X = check_rows(X)
-    y, c = check_labels(y, len(X)), check_weights(sample_weight, len(X))
-    if min(c) > 0:
-        return X, y, c
-    kept = [i for i, ci in enumerate(c) if ci > 0]
-    return [X[i] for i in kept], [y[i] for i in kept], [c[i] for i in kept]
+def constant_columns(X: "Matrix") -> "dict[int, float]":
+    """Each column that has one value in every row, and that value."""
+    return {j: first for j, first in enumerate(X[0]) if all(x[j] == first for x in X)}
 
 
-def check_theta(w: "Any", b: float, X: "Any") -> "Vector":
+def check_theta(w: "Numbers", b: float, X: "Rows") -> "Vector":
     logit(w, b, X)  # checks the coefficients against the rows
     return check_vector(w, "w") + [float(b)]
 
 
-def check_start(start: "tuple[Any, float] | None", K: int) -> "Vector":
-    if start is None:
-        return [0.0] * (K + 1)
-    w = check_vector(start[0], "start")
-    if len(w) != K:
-        raise InputError(f"start has {len(w)} weights, but X has {K} columns")
-    return w + [check_number(start[1], "the intercept of start")]
-
-
-def penalised(X: "Matrix", y: "Vector", c: "Vector", options: Options) -> Problem:
-    on_b = options.lam if options.penalize_intercept else 0.0
-    return Problem(X, y, c, [options.lam] * len(X[0]) + [on_b])
-
-
 def problem_at(
-    w: "Any", b: float, X: "Any", y: "Any", lam: float, sample_weight: "Any" = None, **more: "Any"
+    w: "Numbers",
+    b: float,
+    X: "Rows",
+    y: "Numbers",
+    sample_weight: "Numbers | None",
+    options: Options,
 ) -> "tuple[Problem, Vector, Standardized | None]":
     """The problem and θ in the variables that are penalised, and the change that led there."""
-    options = Options(lam, **more)
     theta = check_theta(w, b, X)
-    X, y, c = check_data(X, y, sample_weight)
+    data = check_data(X, y, sample_weight)
     if not options.standardize:
-        return penalised(X, y, c, options), theta, None
-    change = Standardized(X, c)
-    return penalised(change.X, y, c, options), change.enter(theta), change
+        return data.problem(options), theta, None
+    change = Standardized(data)
+    return change.data.problem(options), change.enter(theta), change

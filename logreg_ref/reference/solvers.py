@@ -1,147 +1,128 @@
-"""Gradient descent, L-BFGS and Newton's method: three choices of direction, in one loop."""
+"""Gradient descent, L-BFGS and Newton's method: three choices of direction, and one loop."""
 
-from .linalg import add, dot, norm, times
+from .errors import failure
+from .linalg import add, dot, scaled, solve, times
 from .linesearch import line_search
-from .newton import newton_step
-from .stopping import StoppingRule, check_separation, failure, step_error, stuck
+from .results import Step
+from .stopping import is_small
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from .checks import Options
-    from .formulas import Problem
+    from .formulas import Point, Problem
     from .linalg import Vector
 
-    History = list[tuple[Vector, Vector]]  # recent steps, each with the change it made to g
+    History = list[tuple[Vector, Vector]]  # recent moves in θ, each with the change it made to g
 
-MEMORY = 20
-
-
-class Step:
-    """One iterate, with the direction and the line search's trials (t, L) that led to it."""
-
-    def __init__(self, problem: "Problem", theta: "Vector", z: "Vector") -> None:
-        self.theta, self.z = theta, z
-        self.objective = problem.objective(theta, z)
-        self.iteration, self.solver = 0, ""
-        self.direction: Vector = []
-        self.slope = self.t = 0.0
-        self.trials: list[tuple[float, float]] = []
+MEMORY = 20  # moves that L-BFGS remembers: 3 to 20 is usual, and ours are cheap beside the rows
+CHECK_SPACING = 1.2  # after a check that fails, go on for a fifth as long again before the next
 
 
 def gd_direction(g: "Vector", history: "History") -> "Vector":
-    """Straight downhill, with a first guess at the length from the last step's curvature."""
-    length = 1.0
-    if history:
-        s, change = history[-1]
-        length = dot(s, s) / dot(s, change)
-    return [-length * gj for gj in g]
+    """Gradient descent: straight downhill, along -g.
+
+    The first length to try is 1 over the curvature that the last move met. That is the rule of
+    Barzilai and Borwein (Two-point step size gradient methods, 1988).
+    """
+    if not history:
+        return scaled(-1.0, g)
+    move, change = history[-1]
+    return scaled(-dot(move, move) / dot(move, change), g)
 
 
-def lbfgs_direction(g: "Vector", history: "History", scale: "Vector") -> "Vector":
-    """Newton's direction for a guess at H⁻¹: the diagonal `scale`, corrected by recent steps."""
-    d = [-gj for gj in g]
-    alphas = []
-    for s, change in reversed(history):
-        alphas.append(dot(s, d) / dot(s, change))
-        d = add(d, -alphas[-1], change)
-    length = 1.0
-    if history:
-        s, change = history[-1]
-        length = dot(s, change) / (dot(times(scale, change), change) or 1.0)
-    d = [length * dj for dj in times(scale, d)]
-    for (s, change), alpha in zip(history, reversed(alphas)):
-        d = add(d, alpha - dot(change, d) / dot(s, change), s)
+def newton_direction(problem: "Problem", here: "Point") -> "Vector":
+    """Newton's method (6): d = -H⁻¹g leads to the bottom of the parabola that fits L here."""
+    return solve(problem.hessian(here.theta), scaled(-1.0, here.gradient))
+
+
+def lbfgs_direction(g: "Vector", history: "History", guess: "Vector") -> "Vector":
+    """L-BFGS: Newton's direction, for a diagonal `guess` at H⁻¹ that recent moves have corrected.
+
+    This is the two-loop recursion (Nocedal and Wright, Numerical Optimization, 2nd ed., ch. 7).
+    """
+    d = scaled(-1.0, g)
+    shares = []
+    for move, change in reversed(history):  # take out what each move can account for
+        shares.append(dot(move, d) / dot(move, change))
+        d = add(d, -shares[-1], change)
+    d = times(guess, d)
+    if history:  # size the guess to fit the last move
+        move, change = history[-1]
+        d = scaled(dot(move, change) / (dot(times(guess, change), change) or 1.0), d)
+    for (move, change), share in zip(history, reversed(shares)):  # put those parts back
+        d = add(d, share - dot(change, d) / dot(move, change), move)
     return d
 
 
-def inverse_diagonal(problem: "Problem", z: "Vector") -> "Vector":
-    """1 / H_jj, which puts columns of any size on an equal footing."""
-    d = problem.curvatures(z)
-    diagonal = [dot(times(d, a), a) for a in map(problem.column, range(len(problem.lam)))]
-    return [1 / (h + lam or 1.0) for h, lam in zip(diagonal, problem.lam)]
+def inverse_diagonal(problem: "Problem", theta: "Vector") -> "Vector":
+    """1 / H_jj: a guess at H⁻¹ that puts columns of any size on an equal footing."""
+    diagonal = problem.lam
+    for block in problem.blocks:
+        curvatures = block.curvatures(block.logits(theta))
+        share = [dot(times(curvatures, column), column) for column in block.columns]
+        diagonal = add(diagonal, 1.0, share)
+    return [1 / (entry or 1.0) for entry in diagonal]
 
 
-def slope_along(problem: "Problem", at: Step, d: "Vector", dz: "Vector") -> float:
-    """g·d, from the logits' change dz: it costs one number a row, not one a cell."""
-    return dot(problem.residuals(at.z), dz) + dot(times(problem.lam, at.theta), d)
-
-
-def advance(problem: "Problem", at: Step, d: "Vector", dz: "Vector", solver: str) -> Step:
-    """The next iterate along the direction d."""
-    trials = []
-    new = at
-
-    def phi(t: float) -> "tuple[float, float]":
-        nonlocal new
-        new = Step(problem, add(at.theta, t, d), add(at.z, t, dz))
-        trials.append((t, new.objective))
-        return new.objective, slope_along(problem, new, d, dz)
-
-    slope = slope_along(problem, at, d, dz)
-    # A trial is cheap beside a Hessian, so Newton's direction earns a closer search.
-    t = line_search(phi, at.objective, slope, 0.1 if solver == "newton" else 0.9)
-    if not trials or trials[-1][0] != t:
-        phi(t)
-    new.iteration, new.solver = at.iteration + 1, solver
-    new.direction, new.slope, new.t, new.trials = d, slope, t, trials
-    return new
-
-
-def relative_shift(dz: "Vector", z: "Vector") -> float:
-    return max(abs(change) / (1 + abs(zi)) for change, zi in zip(dz, z))
-
-
-def size_of(d: "Vector", dz: "Vector", at: Step) -> float:
-    return step_error(norm(d), norm(at.theta), relative_shift(dz, at.z))
-
-
-def choose_solver(solver: str, M: int, k: int, stalled: bool) -> str:
-    """A Hessian costs as much as M/4 gradients, so with many columns L-BFGS gets the first try."""
-    if solver != "auto":
-        return solver
-    return "lbfgs" if M > 64 and k < min(M, 300) and not stalled else "newton"
-
-
-def iterate(problem: "Problem", options: "Options", theta: "Vector") -> "Iterator[Step]":
-    """Yield the start θ and then every iterate, the last being the optimum; or raise."""
-    at = Step(problem, theta, problem.logits(theta))
-    yield at
-    rule = StoppingRule(options.tol)
+def descend(
+    problem: "Problem", theta: "Vector", solver: str, tol: float, max_iter: int
+) -> "Iterator[Step]":
+    """Pick a direction, pick a length, and repeat. The last step yielded is at the optimum."""
+    here = problem.evaluate(theta)
     history: History = []
-    if choose_solver(options.solver, len(theta), 0, False) != "newton":
-        g, scale = problem.gradient(theta, at.z), inverse_diagonal(problem, at.z)
-    # Only Newton's step can tell how far off the optimum is. The other solvers pay for one now and
-    # then: at λ = 0 to catch collinearity and separation, and else once their own steps are small.
-    verify, next_check, stalled = options.lam == 0, 0.0, False
-    for k in range(options.max_iter):
-        solver = choose_solver(options.solver, len(theta), k, stalled)
-        if verify or solver == "newton":
-            d, dz = newton_step(problem, at.theta, at.z)
-            if options.lam == 0:
-                slope, shift = slope_along(problem, at, d, dz), relative_shift(dz, at.z)
-                check_separation(at.objective, min(problem.c), slope, shift)
-            if rule.met(size_of(d, dz, at)):
-                # The step that proved us close is too good to waste: it doubles the digits.
-                last = Step(problem, add(at.theta, 1.0, d), add(at.z, 1.0, dz))
-                last.iteration, last.solver, last.direction, last.t = k + 1, solver, d, 1.0
-                yield last
+    guess = inverse_diagonal(problem, theta) if solver == "lbfgs" else []
+    next_check = 0.0
+    for iteration in range(max_iter):
+        if solver == "newton":
+            d = newton_direction(problem, here)
+        elif solver == "lbfgs":
+            d = lbfgs_direction(here.gradient, history, guess)
+        else:
+            d = gd_direction(here.gradient, history)
+
+        # A small step proves nothing unless it is Newton's, so the others then pay for one.
+        if iteration >= next_check and is_small(problem, here.theta, d, tol):
+            newton = d if solver == "newton" else newton_direction(problem, here)
+            if solver == "newton" or is_small(problem, here.theta, newton, tol):
+                yield last_step(here, newton)
                 return
-            next_check = 1.2 * k + 1
-        if stalled and solver == at.solver:
-            raise stuck(solver)
-        if solver != "newton":
-            d = gd_direction(g, history) if solver == "gd" else lbfgs_direction(g, history, scale)
-            dz = problem.logits(d)
-        before, at = at, advance(problem, at, d, dz, solver)
-        yield at
-        stalled = at.t == 0
-        if solver != "newton":
-            g_before, g = g, problem.gradient(at.theta, at.z)
-            s, change = add(at.theta, -1.0, before.theta), add(g, -1.0, g_before)
-            if dot(s, change) > 0:  # true of any convex function, until rounding takes over
-                history = history[1 - MEMORY :] + [(s, change)]
-            small = size_of(d, dz, before) <= rule.tol
-            verify = stalled or (k >= next_check and (small or options.lam == 0))
-    raise failure("max-iter", options.max_iter)
+            next_check = CHECK_SPACING * iteration
+
+        there, step = advance(problem, here, d, solver)
+        yield step
+        if step.t == 0:
+            raise failure("stuck", solver)
+        history = remember(history, here, there)
+        here = there
+    raise failure("max-iter", max_iter)
+
+
+def advance(problem: "Problem", here: "Point", d: "Vector", solver: str) -> "tuple[Point, Step]":
+    """The point that the line search finds along d, and a record of the step to it."""
+    points = {0.0: here}
+
+    def along(t: float) -> "tuple[float, float]":
+        points[t] = problem.evaluate(add(here.theta, t, d))
+        return points[t].objective, dot(points[t].gradient, d)
+
+    slope = dot(here.gradient, d)
+    # A trial is cheap beside a Hessian, so Newton's direction earns a closer search.
+    flatness = 0.1 if solver == "newton" else 0.9
+    t, trials = line_search(along, here.objective, slope, flatness)
+    there = points[t]
+    return there, Step(solver, there.theta, there.objective, d, slope, t, trials)
+
+
+def remember(history: "History", here: "Point", there: "Point") -> "History":
+    move = add(there.theta, -1.0, here.theta)
+    change = add(there.gradient, -1.0, here.gradient)
+    if not dot(move, change) > 0:  # L is convex, so only rounding can cause this
+        return history
+    return (history + [(move, change)])[-MEMORY:]
+
+
+def last_step(here: "Point", d: "Vector") -> Step:
+    """Take the Newton step that proved us close: it doubles the digits. L is a parabola here."""
+    slope = dot(here.gradient, d)
+    return Step("newton", add(here.theta, 1.0, d), here.objective + slope / 2, d, slope, 1.0, [])

@@ -11,7 +11,7 @@ from ..labels import Label, order
 from ..levels import TextCells, design_array, design_lists
 from ..model import Model, Source
 from ..reference import InputError
-from ..reference.interface import check_size
+from ..reference.checks import check_size
 from . import libsvm, numbers
 from .table import Table
 from .text import Lines, Reading, open_lines

@@ -10,8 +10,8 @@ from scipy import sparse
 from scipy.special import expit
 
 import logreg_ref as lr
-from logreg_ref.numpy_backend import preconditioners
-from logreg_ref.numpy_backend.block import Block
+from logreg_ref.numpy_backend.curvature.elimination import exclusive_columns
+from logreg_ref.numpy_backend.passes.block import Block
 
 OPTIONS = [{}, {"penalize_intercept": False}, {"standardize": True}]
 
@@ -106,7 +106,7 @@ def test_lbfgs_is_scipys_and_auto_takes_it_for_many_columns(monkeypatch):
 def test_one_hot_data_is_preconditioned_by_elimination(monkeypatch):
     X = one_hot(20_000, 5, 400, 90)
     X = sparse.hstack([X, X[:, 5:405] @ one_hot(400, 9)], "csr")  # a factor nested in another
-    assert preconditioners.exclusive_range(X) == (5, 405)
+    assert exclusive_columns(X) == range(5, 405)
     products, original = [], Block.hessian_times
     monkeypatch.setattr(Block, "hessian_times", lambda *a: products.append(1) or original(*a))
     assert error(lr.fit(X, labels(X)), X, labels(X)) < 1e-6

@@ -11,7 +11,7 @@ from test_arrays import labels, normal
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
 import logreg_ref as lr
-from logreg_ref.numpy_backend import blas, threads
+from logreg_ref.numpy_backend.passes import blas, threads
 
 X = normal(80_000, 20)
 Y = labels(X)

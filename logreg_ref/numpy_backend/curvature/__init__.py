@@ -1,0 +1,1 @@
+"""Two ways to Newton's step, behind the protocol in `protocol`."""

@@ -1,0 +1,132 @@
+"""Newton's step from a Cholesky factor of the whole Hessian."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ...reference.floats import MIN_EIGENVALUE
+from ..arrays import Array, Precision
+from ..passes.block import Block
+from ..problem import Point, Problem
+from .collinear import untangle
+from .conditioning import least_eigenvalue, sound_factor
+from .protocol import Age, Confirmed
+
+# A float32 Hessian errs by about 1e-7 of its diagonal. Above this eigenvalue, that moves a step by
+# about a hundredth, and we allow five times as much.
+FLOAT32_EIGENVALUE, FLOAT32_ERROR = 1e-5, 0.05
+FLOAT32_RANGE = 1e-20, 1e30  # of the diagonal: well inside 1e±38, so that no term is lost
+# A row's curvature changes by at most exp(|Δz|). Rows whose logits have moved by more than CALM
+# since H was measured must be so certain that, all together, they change H by under a tenth.
+CALM, RESTLESS_CHANGE = 0.5, 0.1
+
+
+class Triangle(NamedTuple):
+    """A Cholesky factor. Only the lower triangle of C is read."""
+
+    C: Array
+
+    def whiten(self, g: Array) -> Array:
+        return np.asarray(lapack.dtrtrs(self.C, g, lower=1)[0])
+
+    def colour(self, u: Array) -> Array:
+        return np.asarray(lapack.dtrtrs(self.C, u, lower=1, trans=1)[0])
+
+
+class Factor:
+    """C Cᵀ = H, the Hessian at `theta`."""
+
+    is_worth_keeping = True
+
+    def __init__(self, C: Array, H: Array, theta: Array, precision: Precision) -> None:
+        self.C, self.diagonal, self.theta = C, H.diagonal().copy(), theta
+        self.is_float32 = precision is np.float32
+        self.stages = ("cholesky", "float32") if self.is_float32 else ("cholesky",)
+
+    def whiten(self, g: Array) -> Array:
+        return Triangle(self.C).whiten(g)
+
+    def colour(self, u: Array) -> Array:
+        return Triangle(self.C).colour(u)
+
+    def direction(self, point: Point, goal: float) -> Array:
+        return np.asarray(lapack.dpotrs(self.C, -point.g, lower=1)[0])
+
+    def renewed(self, point: Point) -> tuple[Point, Factor]:
+        return factorise(point)
+
+    def confirm(self, point: Point, age: Age, d: Array, tol: float) -> Confirmed | None:
+        theta, measured_at, diagonal = point.theta, self.theta, self.diagonal
+        small_enough = tol / 2  # a shift that passes even with the allowances below
+
+        def share(block: Block) -> tuple[float, Drift]:
+            shift = block.largest_shift(theta, d, small_enough)
+            if age is Age.FRESH:
+                return shift, Drift(0.0, 0.0)
+            return shift, drift_of(block, theta, measured_at, diagonal)
+
+        shift, drift = point.problem.rows.reduce(share, worse)
+        if drift.restless:
+            change = drift.restless / least_eigenvalue(self.C, diagonal)
+            if not change <= RESTLESS_CHANGE:
+                return None
+        else:
+            change = 0.0
+        # Our H may overstate the true one by this factor, and d understate the true step by it.
+        allowance = math.exp(drift.calm) / (1 - change - FLOAT32_ERROR * self.is_float32)
+        return Confirmed(d, point.size_of(allowance * d, allowance * shift))
+
+
+class Drift(NamedTuple):
+    """How far the curvature has changed since a Hessian was measured."""
+
+    calm: float  # the largest |Δz| of the calm rows
+    restless: float  # the other rows' change to H, as its trace, with H scaled to a unit diagonal
+
+
+def drift_of(block: Block, theta: Array, measured_at: Array, diagonal: Array) -> Drift:
+    moves = block.times(theta - measured_at)
+    distances = block.counted(np.abs(moves))
+    if (largest := float(np.maximum.reduce(distances))) <= CALM:
+        return Drift(largest, 0.0)
+    restless = np.flatnonzero(distances > CALM)
+    z = block.times(theta)[restless]
+    nearest_to_tie = np.minimum(np.abs(z), np.abs(z - moves[restless]))
+    change = np.exp(-nearest_to_tie)  # neither the old p (1 - p) nor the new is larger
+    if block.c is not None:
+        change *= block.c[restless]
+    return Drift(CALM, float(change @ block.square_lengths(restless, 1 / diagonal)))
+
+
+def worse(first: tuple[float, Drift], second: tuple[float, Drift]) -> tuple[float, Drift]:
+    (shift, drift), (other_shift, other) = first, second
+    both = Drift(max(drift.calm, other.calm), drift.restless + other.restless)
+    return float(np.maximum(shift, other_shift)), both
+
+
+def factorise(point: Point, limit: float = MIN_EIGENVALUE) -> tuple[Point, Factor]:
+    """The factor at this point: in float32 if that will do, and in new variables if it must be."""
+    point.check_finite()
+    problem, theta = point.problem, point.theta
+    H = problem.hessian(theta) if point.H is None else point.H
+    if problem.precision is np.float32:
+        C = float32_factor(H)
+        if C is not None:
+            return point, Factor(C, H, theta, np.float32)
+        point = point._replace(problem=problem.in_float64(), H=None)
+        H = point.problem.hessian(theta)
+    C = sound_factor(H, limit)
+    if C is None:
+        point, H = untangle(point, np.arange(problem.M), H, Problem.hessian, limit)
+        C = np.asarray(np.linalg.cholesky(H), float)
+    return point, Factor(C, H, point.theta, np.float64)
+
+
+def float32_factor(H: Array) -> Array | None:
+    least, most = FLOAT32_RANGE
+    in_range = least < H.diagonal().min() and H.diagonal().max() < most
+    return sound_factor(H, FLOAT32_EIGENVALUE) if in_range else None

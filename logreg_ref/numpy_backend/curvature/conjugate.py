@@ -1,0 +1,204 @@
+"""Newton's step by conjugate gradients, which need only products with the Hessian."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...reference.errors import failure
+from ...reference.floats import EPS, MIN_EIGENVALUE
+from ...reference.safeguards.precision import StepSize, allowed_shift
+from .. import tuning
+from ..arrays import Array, Dense, Precision
+from ..problem import Point, norm
+from .bounds import StepError
+from .elimination import Elimination, eliminate_exclusive, exclusive_columns
+from .protocol import Age, Confirmed
+from .scaling import (
+    Leading,
+    Scaling,
+    diagonal_scaling,
+    eliminate,
+    leading_columns,
+    least_curvatures,
+)
+
+# Products in float32 err by 1e-7 of the largest curvature, which must not hide the least.
+FLOAT32_SPREAD = 1e7
+FLOAT32_RANGE = 1e-20, 1e20  # of curvatures: well inside 1e±38
+FINEST_SOLVE = 1e-4  # more digits than this come from solving again, for a residual in float64
+MAX_REFINEMENTS = 10  # at four digits each, more than a float has
+# If `tol` leaves no room for a step's error, it may be this share of the step.
+LEAST_ERROR_SHARE = 1 / 8
+
+
+class Scaled(NamedTuple):
+    """The scaling of the columns, and what was learnt in measuring it."""
+
+    scaling: Scaling
+    objective: float  # where it was measured
+    spread: float  # the other columns' total curvature over their least: a bound on its condition
+    precision: Precision  # that products need
+
+
+class Preconditioning(NamedTuple):
+    """What one point hands on to the next."""
+
+    scaled: Scaled
+    has_searched: bool = False  # for exclusive columns
+    exclusive: range = range(0)
+    elimination: Elimination | None = None
+
+
+class ConjugateGradients:
+    """Stands in for a factor of the Hessian at one point. It counts its products with H, and gives
+    up once there have been more than `budget`."""
+
+    is_worth_keeping = False  # products always use the curvature at the point itself
+
+    def __init__(self, point: Point, preconditioning: Preconditioning, budget: int) -> None:
+        self.point, self.preconditioning, self.budget = point, preconditioning, budget
+        self.products = 0
+        scaled, _, _, elimination = preconditioning
+        self.likeness = scaled.scaling if elimination is None else elimination
+        self.stages = ("conjugate-gradients",) + ("elimination",) * (elimination is not None)
+
+    @staticmethod
+    def start(point: Point, budget: int) -> tuple[Point, ConjugateGradients]:
+        point.check_finite()
+        columns = leading_columns(point.problem, point.problem.hessian_diagonal(point.theta))
+        point, leading = eliminate(point, columns)
+        return point, ConjugateGradients(point, Preconditioning(scale(point, leading)), budget)
+
+    def renewed(self, point: Point) -> tuple[Point, ConjugateGradients]:
+        point.check_finite()
+        scaled, has_searched, exclusive, elimination = self.preconditioning
+        columns = scaled.scaling.leading.columns
+        was_slow = self.products > point.problem.rows.tuning.slow_products
+        has_fallen = point.objective < tuning.RESCALE_FALL * scaled.objective
+        has_large_columns = len(columns) > 1  # their curvature can collapse in a single step
+        if was_slow or has_fallen or has_large_columns:
+            point, leading = eliminate(point, columns)
+            scaled = scale(point, leading)
+        if was_slow and not has_searched:
+            has_searched, exclusive = True, exclusive_columns(point.problem.rows.X)
+        if exclusive and (was_slow or has_large_columns):
+            elimination = eliminate_exclusive(point, exclusive)
+        preconditioning = Preconditioning(scaled, has_searched, exclusive, elimination)
+        return point, ConjugateGradients(point, preconditioning, self.budget - self.products)
+
+    def whiten(self, g: Array) -> Array:
+        return self.likeness.whiten(g)
+
+    def colour(self, u: Array) -> Array:
+        return self.likeness.colour(u)
+
+    def times(self, v: Array, precision: Precision) -> Array:
+        """H v"""
+        self.products += 1
+        if self.products > self.budget:
+            raise failure("precision", "conjugate gradients converge too slowly")
+        problem, theta = self.point.problem, self.point.theta
+        size = np.abs(v).max() or 1.0  # keeps float32 in its range
+        unit: Dense = (v / size).astype(precision, copy=False)
+        product = problem.rows.sum(lambda block: block.hessian_times(theta, unit))
+        return np.asarray(size * product + problem.penalty.times(v))
+
+    def solve(self, target: Array, accuracy: float, most: int = tuning.MAX_PRODUCTS) -> Array:
+        """About H⁻¹ target: the whitened residual is down to the share `accuracy`."""
+        from scipy.sparse.linalg import LinearOperator, cg
+
+        def whitened_product(u: Array) -> Array:
+            return self.whiten(self.times(self.colour(u), self.preconditioning.scaled.precision))
+
+        whitened = self.whiten(target)
+        size = norm(whitened) or 1.0  # SciPy squares it, which could underflow
+        H = LinearOperator((len(target),) * 2, whitened_product, dtype=float)
+        return size * self.colour(cg(H, whitened / size, rtol=accuracy, maxiter=most)[0])
+
+    def direction(self, point: Point, goal: float) -> Array:
+        """No more exact than is useful: rough when far off, and enough to reach `goal` and stop."""
+        distance = norm(self.whiten(point.g)) / math.sqrt(point.objective)
+        to_keep_pace = max(math.sqrt(distance), tuning.FINEST_STEP)  # with Newton's convergence
+        to_reach_goal = tuning.GOAL_MARGIN * goal / (distance or goal)
+        accuracy = min(tuning.ROUGHEST_SOLVE, max(to_keep_pace, to_reach_goal))
+        if self.preconditioning.has_searched:
+            return self.solve(-point.g, accuracy)
+        # Until we know whether there is a better preconditioner, do not toil with a poor one.
+        return self.solve(-point.g, accuracy, point.problem.rows.tuning.slow_products + 1)
+
+    def confirm(self, point: Point, age: Age, d: Array, tol: float) -> Confirmed:
+        """A rough step can miss a flat direction entirely, so a small one needs a proof."""
+        size = self.size_of(d, tol)
+        if not could_end_fit(size, tol):
+            return Confirmed(d, size)
+        _, leading = eliminate(point, self.preconditioning.scaled.scaling.leading.columns)
+        error = StepError(point, leading)
+        confirmed = self.refine(-point.g, Confirmed(d, size), error, tol)
+        ill_conditioned = self.preconditioning.scaled.spread > 1 / MIN_EIGENVALUE
+        if ill_conditioned and could_end_fit(confirmed.size, tol):
+            self.check_gradient_noise(error, tol)
+        return confirmed
+
+    def size_of(self, d: Array, tol: float) -> StepSize:
+        theta, rows = self.point.theta, self.point.problem.rows
+        small_enough = tol * LEAST_ERROR_SHARE
+        shift = rows.largest(lambda block: block.largest_shift(theta, d, small_enough))
+        return self.point.size_of(d, shift)
+
+    def refine(self, target: Array, rough: Confirmed, error: StepError, tol: float) -> Confirmed:
+        """Improve a small solution of H d = target, until it is proven small or has grown."""
+        d, size = rough
+        for _ in range(MAX_REFINEMENTS):
+            residual = target - self.times(d, np.float64)
+            proven = error.widened(size, residual)
+            doubt = proven.error - size.error
+            room = max(tol - size.error, LEAST_ERROR_SHARE * size.error)
+            if doubt <= room:
+                break
+            accuracy = min(max(room / doubt / 2, FINEST_SOLVE), tuning.ROUGHEST_SOLVE)
+            d = d + self.solve(residual, accuracy)
+            size = self.size_of(d, tol)
+            if not could_end_fit(size, tol):
+                return Confirmed(d, size)
+        return Confirmed(d, proven)
+
+    def check_gradient_noise(self, error: StepError, tol: float) -> None:
+        """Raise if rounding in g could move the optimum visibly, along some flat direction.
+
+        A factor would show such a direction as a small eigenvalue. Here we make up errors of the
+        size that rounding could give, and see where they lead.
+        """
+        theta, rows = self.point.theta, self.point.problem.rows
+        sizes = rows.sum(lambda block: block.size_sums(block.terms(theta).wrong))
+        noise = EPS * sizes * np.random.default_rng(0).standard_normal(len(theta))
+        nothing = Confirmed(np.zeros(len(theta)), StepSize(0.0, 0.0, 0.0))
+        moved = self.refine(noise, nothing, error, allowed_shift(tol))
+        if not could_end_fit(moved.size, allowed_shift(tol)):
+            raise failure("precision", "columns are nearly collinear")
+
+
+def could_end_fit(size: StepSize, tol: float) -> bool:
+    return size.error <= tol or size.is_near_enough()
+
+
+def scale(point: Point, leading: Leading) -> Scaled:
+    problem = point.problem
+    diagonal = problem.hessian_diagonal(point.theta)
+    if not math.isfinite(diagonal.sum()):
+        raise failure("overflow")
+    least = least_curvatures(problem)
+    least[leading.columns] = math.inf
+    spread = float((diagonal / least).sum())
+    lowest, highest = FLOAT32_RANGE
+    float32_will_do = (
+        problem.rows.keeps_blocks  # or converting the rows would cost more than it saves
+        and len(leading.columns) == 1
+        and spread < FLOAT32_SPREAD
+        and lowest < least.min()
+        and diagonal.max() < highest
+    )
+    precision = np.float32 if float32_will_do else np.float64
+    return Scaled(diagonal_scaling(problem, leading, diagonal), point.objective, spread, precision)

@@ -1,0 +1,1 @@
+"""One pass over the data: a function applied to each block of rows, and the results combined."""

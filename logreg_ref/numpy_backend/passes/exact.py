@@ -1,0 +1,75 @@
+"""A change of variables, computed without the cancellation that made it necessary."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Indices, InMemory, to_dense
+
+SPLITTER = 2.0**27 + 1  # multiplying by this shifts a float64 by half its digits
+
+
+class Change(NamedTuple):
+    """New `columns` in place of old: A becomes A T, where T is the identity but for `recipes`.
+
+    There is a recipe, M shares long, for each new column. The column of ones never changes.
+    """
+
+    columns: Indices
+    recipes: Array
+
+    def leave(self, theta: Array) -> Array:
+        """T θ: the user's coefficients, for coefficients of the new columns."""
+        unchanged = theta.copy()
+        unchanged[self.columns] = 0
+        return unchanged + self.recipes @ theta[self.columns]
+
+    def apply(self, X: InMemory, last: Array | float = 1.0) -> InMemory:
+        """The rows X in the new columns. `last` is their entry for the intercept."""
+        new = exact_product(X, last, self.recipes)
+        if isinstance(X, np.ndarray):
+            changed = X.copy(order="K")
+            changed[:, self.columns] = new
+            return changed
+        from scipy import sparse
+
+        kept = np.setdiff1d(np.arange(X.shape[1]), self.columns)
+        both = sparse.hstack([X[:, kept], sparse.csr_array(new)], format="csr")
+        in_order = both[:, np.argsort(np.concatenate([kept, self.columns]))]
+        in_order.sort_indices()  # SciPy would do so in place later, while other threads read it
+        return in_order
+
+
+def exact_product(X: InMemory, last: Array | float, T: Array) -> Array:
+    """[X, last] T in twice the precision.
+
+    The rounding error of a product (Dekker) or of a sum (Knuth) is itself a float, and can be
+    computed. We collect those errors and add them back at the end.
+    """
+    total = np.zeros((T.shape[1], X.shape[0]))
+    lost = total.copy()
+    by_column = X if isinstance(X, np.ndarray) else X.tocsc()
+    for k in np.flatnonzero(T.any(axis=1)):
+        used = np.flatnonzero(T[k])
+        cells = np.asarray(last) if k == len(T) - 1 else to_dense(by_column[:, k : k + 1])[:, 0]
+        shares = T[k, used, None]
+        product = cells * shares
+        a_high, a_low = halves(cells)
+        b_high, b_low = halves(shares)
+        product_error = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low
+        before = total[used]
+        after = before + product
+        added = after - before
+        sum_error = (before - (after - added)) + (product - added)
+        lost[used] += product_error + sum_error
+        total[used] = after
+    return (total + lost).T
+
+
+def halves(a: Array) -> tuple[Array, Array]:
+    """Split a into its leading and trailing digits, each short enough to multiply exactly."""
+    shifted = a * SPLITTER
+    high = shifted - (shifted - a)
+    return high, a - high

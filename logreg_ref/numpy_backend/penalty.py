@@ -1,0 +1,102 @@
+"""The penalty of equation (3), with either departure, and in changed variables."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..reference.checks import Options
+from ..reference.errors import failure
+from .arrays import Array, Indices
+from .passes.exact import Change
+from .passes.rows import Rows
+
+LEAST_SQUARE = 1e-290  # a smaller mean square may have lost its terms to underflow, at 1e-308
+# The second pass's centre is off by rounding only. If that offset explains all but this share of
+# the mean square, every cell is the same.
+CONSTANT_SHARE = 1e-9
+
+
+class Penalty(NamedTuple):
+    """(λ/2) (Σ (scale_j θ_j)² + ‖R θ‖²). Each row of R ties coefficients together: usually none."""
+
+    lam: float
+    scale: Array
+    R: Array
+
+    def value(self, theta: Array) -> float:
+        if self.lam == 0:  # θ may be too large to square
+            return 0.0
+        penalised = self.scale * theta
+        if len(self.R):
+            penalised = np.concatenate([penalised, self.R @ theta])
+        return float(np.dot(self.lam * penalised, penalised)) / 2
+
+    def times(self, v: Array) -> Array:
+        """The penalty's Hessian times v, which for v = θ is its gradient."""
+        product = self.scale * (self.scale * v)
+        if len(self.R):
+            product += (self.R @ v) @ self.R
+        return self.lam * product
+
+    def added_to(self, H: Array) -> Array:
+        """H plus the penalty's Hessian, in H's own memory."""
+        H.flat[:: len(H) + 1] += self.lam * self.scale**2
+        if len(self.R):
+            H += self.lam * (self.R.T @ self.R)
+        return H
+
+    def diagonal(self) -> Array:
+        """The diagonal of the penalty's Hessian."""
+        return np.asarray(self.lam * (self.scale**2 + (self.R**2).sum(axis=0)))
+
+    def columns(self, columns: Indices) -> Array:
+        """Some columns of the penalty's Hessian."""
+        some = self.R.T @ self.R[:, columns]
+        some[columns, np.arange(len(columns))] += self.scale[columns] ** 2
+        return self.lam * some
+
+    def among(self, columns: Indices) -> Penalty:
+        """The penalty on some coefficients, with the others at zero."""
+        return Penalty(self.lam, self.scale[columns], self.R[:, columns])
+
+    def changed(self, change: Change) -> Penalty:
+        """The same penalty on the coefficients of new columns. Those in a recipe become rows."""
+        involved = np.flatnonzero(change.recipes.any(axis=1))
+        as_rows = np.zeros((len(involved), len(self.scale)))
+        as_rows[np.arange(len(involved)), involved] = self.scale[involved]
+        R = np.vstack([as_rows, self.R])
+        R[:, :-1] = change.apply(R[:, :-1], R[:, -1])
+        scale = self.scale.copy()
+        scale[involved] = 0
+        return Penalty(self.lam, scale, R)
+
+
+def plain_penalty(K: int, options: Options) -> Penalty:
+    scale = np.ones(K + 1)
+    scale[-1] = options.penalize_intercept
+    return Penalty(options.lam, scale, np.empty((0, K + 1)))
+
+
+def make_penalty(rows: Rows, options: Options) -> Penalty:
+    if not options.standardize:
+        return plain_penalty(rows.K, options)
+    # X stays as it is: in standardised columns the weights are s·w and the intercept b + m·w.
+    mean, scale = mean_and_scale(rows)
+    R = np.append(mean, 1.0)[None] if options.penalize_intercept else np.empty((0, rows.K + 1))
+    return Penalty(options.lam, np.append(scale, 0.0), R)
+
+
+def mean_and_scale(rows: Rows) -> tuple[Array, Array]:
+    """The m and s of equation (10). The second pass corrects the rounding of the first."""
+    total = rows.N if rows.c is None else rows.c.sum()
+    origin = np.zeros(rows.K)
+    rough = rows.sum(lambda block: block.moments(origin))[0] / total
+    gap, size, square = rows.sum(lambda block: block.moments(rough)) / total
+    if not np.isfinite(square).all():
+        raise failure("overflow")
+    if ((square < LEAST_SQUARE) & (size > 0)).any():
+        raise failure("precision", "a column's values are too small to square")
+    variance = square - gap**2
+    return rough + gap, np.where(variance > CONSTANT_SHARE * square, np.sqrt(variance), 1.0)

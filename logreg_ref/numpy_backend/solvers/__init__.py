@@ -1,0 +1,1 @@
+"""Solvers yield iterates and change nothing. `routes` starts them, and `newton` ends every fit."""

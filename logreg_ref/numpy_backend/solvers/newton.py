@@ -1,0 +1,164 @@
+"""Newton's method. Every fit ends here, because only Newton's step can prove it finished.
+
+A Hessian costs many passes, so one is reused while it gains digits fast enough.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...reference.checks import Options
+from ...reference.errors import failure
+from ...reference.linesearch import line_search
+from ...reference.safeguards.precision import Progress, StepSize, has_stalled, no_step_downhill
+from ...reference.safeguards.separation import check_not_running_off, check_some_row_wrong
+from .. import tuning
+from ..arrays import Array
+from ..curvature.protocol import Age
+from ..problem import Point
+from .iterate import Iterate, State
+from .logits import check_untangled_logits
+
+
+class Proposal(NamedTuple):
+    """A direction d, L's slope along it, and the typical change that it makes to a logit.
+
+    Its `size` takes a pass to measure, so it has one only if it may be the last, or is suspect.
+    """
+
+    d: Array
+    slope: float
+    distance: float
+    size: StepSize | None = None
+
+
+def newton(state: State, options: Options) -> Iterator[Iterate]:
+    """Every iterate from `state` on. The last is the optimum."""
+    progress = Progress()
+    for _ in range(options.max_iter):
+        state, proposal = propose(state, options.tol)
+        if options.lam == 0:
+            check_separation(state.point, proposal)
+        if proposal.size is not None:
+            progress = progress.after(proposal.size)
+            if is_finished(proposal.size, progress, options.tol):
+                yield from finish(state, proposal, options.tol)
+                return
+            progress.check()
+        state = advance(state, proposal)
+        yield state.iterate(state.point.theta, state.point.objective, "newton")
+    raise failure("max-iter", options.max_iter)
+
+
+def propose(state: State, tol: float) -> tuple[State, Proposal]:
+    """The next step: from the Hessian at hand if that will do, and else from a fresh one."""
+    proposal = None if state.age is Age.EXPIRED else propose_with(state, tol)
+    if proposal is None:
+        state = state.refreshed()
+        proposal = propose_with(state, tol)
+        assert proposal is not None, "a fresh Hessian always serves"
+    return state, proposal
+
+
+def propose_with(state: State, tol: float) -> Proposal | None:
+    """The step that the Hessian at hand gives, or None if it is too old to give a good one."""
+    point, curvature, age = state.point, state.curvature, state.age
+    goal = tol / tuning.LARGEST_OVER_TYPICAL
+    rough = along(point, curvature.direction(point, goal))
+    rate = convergence_rate(rough.slope, state.last_slope)
+    if age is not Age.FRESH and is_too_slow(rough.distance, rate, goal, point.problem.M):
+        return None
+    stalled = has_stalled(point.objective, rough.slope, state.last_slope)
+    if rough.distance > goal and not stalled:
+        return rough
+    confirmed = None if age is Age.LENT else curvature.confirm(point, age, rough.d, tol)
+    if confirmed is None or (age is Age.STALE and stalled and confirmed.size.error > tol):
+        return None
+    return along(point, confirmed.d)._replace(size=confirmed.size)
+
+
+def along(point: Point, d: Array) -> Proposal:
+    """-g·d is Σ curvature (Δz)², and L is about Σ curvature: hence the typical Δz."""
+    slope = float(np.dot(point.g, d))
+    distance = math.sqrt(max(-slope, 0) / point.objective) if point.objective else 0.0
+    return Proposal(d, slope, distance)
+
+
+def convergence_rate(slope: float, last_slope: float) -> float:
+    """This step's length over the last one's."""
+    return math.sqrt(abs(slope / last_slope)) if last_slope else 1.0
+
+
+def hessian_cost(M: int) -> float:
+    """In passes."""
+    return 1 + M / tuning.COLUMNS_PER_PASS
+
+
+def is_too_slow(distance: float, rate: float, goal: float, M: int) -> bool:
+    """Whether an old Hessian, gaining digits at a steady rate, would be slower than a new one."""
+    passes = hessian_cost(M) + tuning.PASSES_TO_FINISH
+    later_rate = min(2 * rate, 1)  # its first step flatters it: the next ones gain half as much
+    return distance > tuning.STALE_DISTANCE or distance * later_rate**passes > goal
+
+
+def age_after(state: State, distance: float) -> Age:
+    """What the Hessian at hand will be worth after a step of this distance."""
+    cost = hessian_cost(state.point.problem.M)
+    longest = min(tuning.KEEP_FACTOR * cost**2, tuning.STALE_DISTANCE)
+    keep = state.curvature.is_worth_keeping and state.age is not Age.LENT and distance <= longest
+    return Age.STALE if keep else Age.EXPIRED
+
+
+def check_separation(point: Point, proposal: Proposal) -> None:
+    check_some_row_wrong(point.objective, point.problem.rows.least_weight())
+    if proposal.size is not None:
+        check_not_running_off(point.objective, proposal.slope, proposal.size.shift)
+
+
+def is_finished(size: StepSize, progress: Progress, tol: float) -> bool:
+    """Equation (9), or as near to it as rounding allows."""
+    return size.error <= tol or (progress.idle > 0 and size.is_near_enough())
+
+
+def advance(state: State, proposal: Proposal) -> State:
+    """The state after a line search along the proposed direction."""
+    age = age_after(state, proposal.distance)
+    is_far = proposal.distance > tuning.FAR_DISTANCE
+    # If the next step needs a Hessian, it rides on the first trial, which usually succeeds.
+    with_hessian = age is Age.EXPIRED and state.curvature.is_worth_keeping and not is_far
+    flatness = tuning.FAR_FLATNESS if is_far else tuning.NEAR_FLATNESS
+    t, point = search(state.point, proposal, flatness, with_hessian)
+    if t == 0:
+        if state.age is Age.FRESH:
+            raise no_step_downhill()
+        age = Age.EXPIRED
+    return State(point, state.curvature, age, proposal.slope, state.start)
+
+
+def search(
+    here: Point, proposal: Proposal, flatness: float, with_hessian: bool = False
+) -> tuple[float, Point]:
+    """The length t that the line search accepts, and the point there."""
+    problem, d = here.problem, proposal.d
+    points = {0.0: here}
+
+    def trial(t: float) -> tuple[float, float]:
+        evaluate = problem.evaluate_with_hessian if with_hessian and t == 1 else problem.evaluate
+        points[t] = evaluate(here.theta + t * d)
+        return points[t].objective, float(np.dot(points[t].g, d))
+
+    t, _ = line_search(trial, here.objective, proposal.slope, flatness)
+    return t, points[t]
+
+
+def finish(state: State, proposal: Proposal, tol: float) -> Iterator[Iterate]:
+    """Take the step that proved us close. Over so short a step L is a parabola: no pass needed."""
+    point = state.point
+    theta = point.theta + proposal.d
+    yield state.iterate(theta, point.objective + proposal.slope / 2, "newton")
+    if point.problem.rows.change:
+        check_untangled_logits(point.problem, theta, tol)

@@ -1,0 +1,93 @@
+"""Follow the plan: start each route's solvers, and move on to the next route if one fails."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...reference.checks import Options
+from ...reference.errors import ConvergenceError
+from ...reference.safeguards.precision import check_spread, from_start_or_afresh
+from ...reference.safeguards.separation import check_classes, told_from_collinearity
+from .. import plan
+from ..arrays import Array
+from ..curvature.conjugate import ConjugateGradients
+from ..curvature.protocol import Age
+from ..passes.rows import Rows
+from ..penalty import Penalty, make_penalty, plain_penalty
+from ..plan import Route
+from ..problem import Problem
+from .iterate import Iterate, State
+from .lbfgs import lbfgs
+from .newton import newton
+from .rowspace import Wide, in_row_space
+from .sample import begin, intercept_only, with_factor
+
+
+def to_optimum(rows: Rows, start: Array | None, options: Options) -> Iterator[Iterate]:
+    """Every iterate after `start`, or after a start of our own. The last is the optimum."""
+
+    def afresh() -> Iterator[Iterate]:
+        return by_plan(rows, penalty, None, options)
+
+    check_classes(*rows.class_weights(), options)
+    penalty = make_penalty(rows, options)
+    if options.standardize and options.penalize_intercept:
+        check_spread(penalty.R[0].tolist(), penalty.scale[:-1].tolist())
+    if start is None:
+        yield from afresh()
+    else:
+        yield from from_start_or_afresh(by_plan(rows, penalty, start, options), afresh)
+
+
+def by_plan(
+    rows: Rows, penalty: Penalty, start: Array | None, options: Options, reduced: bool = False
+) -> Iterator[Iterate]:
+    shape = plan.shape_of(rows.X)
+    problem = Problem(rows, penalty, plan.hessian_precision(shape, rows.tuning))
+    *early_routes, last_route = plan.routes(shape, options.lam, rows.tuning, reduced)
+    for route in early_routes:
+        try:
+            for iterate in by_route(route, problem, start, options, is_last=False):
+                start = iterate.user_theta()
+                yield iterate
+            return
+        except ConvergenceError as error:
+            if error.cause != "precision":
+                raise
+    yield from by_route(last_route, problem, start, options, is_last=True)
+
+
+def by_route(
+    route: Route, problem: Problem, start: Array | None, options: Options, is_last: bool
+) -> Iterator[Iterate]:
+    if route is Route.ROW_SPACE:
+        return by_row_space(problem.rows, options)
+    if route is Route.CONJUGATE_GRADIENTS:
+        return by_conjugate_gradients(problem, start, options, is_last)
+    state = begin(problem) if start is None else with_factor(problem.evaluate_with_hessian(start))
+    return told_from_collinearity(descend(state, options))
+
+
+def by_row_space(rows: Rows, options: Options) -> Iterator[Iterate]:
+    def solve(reduced: Rows) -> Iterator[Iterate]:
+        return by_plan(reduced, plain_penalty(reduced.K, options), None, options, reduced=True)
+
+    return in_row_space(Wide(rows, options, solve))
+
+
+def by_conjugate_gradients(
+    problem: Problem, start: Array | None, options: Options, is_last: bool
+) -> Iterator[Iterate]:
+    rows = problem.rows
+    budget = plan.product_budget(plan.shape_of(rows.X), rows.tuning, is_last)
+    point = problem.evaluate(intercept_only(problem)[0] if start is None else start)
+    return descend(State(*ConjugateGradients.start(point, budget), Age.FRESH), options)
+
+
+def descend(state: State, options: Options) -> Iterator[Iterate]:
+    """L-BFGS if it is asked for or suits, and then Newton's method."""
+    problem = state.point.problem
+    suits_lbfgs = state.age is Age.LENT and problem.rows.tuning.lbfgs_columns < problem.M
+    if options.solver == "lbfgs" or (options.solver == "auto" and suits_lbfgs):
+        state = yield from lbfgs(state, options.max_iter)
+    yield from newton(state, options)

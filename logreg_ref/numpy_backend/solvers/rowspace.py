@@ -1,0 +1,146 @@
+"""More columns than rows: w is a mix of the rows, so N variables are enough.
+
+`reference/safeguards/rowspace.py` explains why. Here we try ever more careful reductions, until one
+is shown to have lost nothing.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import operator
+from collections.abc import Generator, Iterator
+from typing import Callable, NamedTuple
+
+import numpy as np
+from scipy import linalg
+
+from ...reference.checks import Options
+from ...reference.errors import ConvergenceError, failure
+from ...reference.safeguards.precision import allowed_shift, check_logits_kept, mixing_allowance
+from ..arrays import Array, Mask
+from ..passes import threads
+from ..passes.rows import Rows, floats
+from ..penalty import mean_and_scale
+from ..problem import norm
+from ..tuning import GRAM_CELLS, GRAM_COLUMNS
+from .iterate import Iterate
+from .logits import missed_logits
+
+
+class Reduction(NamedTuple):
+    """Rows with fewer columns, and the way from their weights to w."""
+
+    X: Array
+    to_w: Callable[[Array], Array]
+
+
+class Solution(NamedTuple):
+    """A reduced problem's optimum: w for the `Wide` rows, b, the logits and the residuals."""
+
+    w: Array
+    b: float
+    z: Array
+    residuals: Array
+
+
+class Wide:
+    """The user's rows in float64, standardised if the penalty is. `solve` fits reduced rows."""
+
+    def __init__(
+        self, rows: Rows, options: Options, solve: Callable[[Rows], Iterator[Iterate]]
+    ) -> None:
+        self.rows, self.options, self.solve = rows, options, solve
+        self.X: Array = floats(rows.X)
+        self.mean, self.scale = np.zeros(rows.K), np.ones(rows.K)
+        if options.standardize:
+            self.mean, self.scale = mean_and_scale(rows)
+            self.X = (self.X - self.mean) / self.scale
+
+    def user_theta(self, w: Array, b: float) -> Array:
+        unscaled = w / self.scale
+        return np.append(unscaled, b - self.mean @ unscaled)
+
+    def attempt(self, reduction: Reduction) -> Generator[Iterate, None, Solution]:
+        rows = self.rows
+
+        def leave(theta: Array) -> Array:
+            return self.user_theta(reduction.to_w(theta[:-1]), theta[-1])
+
+        for inner in self.solve(Rows(reduction.X, rows.signs, rows.c, rows.tuning)):
+            theta = inner.user_theta()
+            yield Iterate(theta, leave, inner.objective, inner.solver, ("row-space", *inner.route))
+        z = reduction.X @ theta[:-1] + theta[-1]
+        residuals = -rows.signs / (1 + np.exp(rows.signs * z)) * (1 if rows.c is None else rows.c)
+        return Solution(reduction.to_w(theta[:-1]), theta[-1], z, residuals)
+
+    def too_large_to_mix(self, solution: Solution, largest: Array) -> Mask:
+        """Which of columns with these `largest` cells could have moved θ, by being rounded."""
+        allowed = mixing_allowance(self.options.lam, self.options.tol, self.rows.K)
+        pull = np.abs(solution.residuals).sum() * largest
+        moves_w, moves_a_logit = pull > allowed * norm(solution.w), pull * largest > allowed
+        return np.asarray(moves_w | moves_a_logit)
+
+    def survived_squaring(self, solution: Solution, reduction: Reduction) -> bool:
+        longest_row = np.linalg.norm(reduction.X, axis=1).max(keepdims=True)  # no cell exceeds it
+        if self.too_large_to_mix(solution, longest_row).any():
+            return False
+        error_in_w = norm(solution.w + solution.residuals @ self.X / self.options.lam)  # by (12)
+        return error_in_w <= allowed_shift(self.options.tol) * norm(solution.w)
+
+    def check_logits(self, solution: Solution) -> None:
+        theta, tol = self.user_theta(solution.w, solution.b), self.options.tol
+        missed = missed_logits(floats(self.rows.X), theta, solution.z, tol)
+        counted = missed if self.rows.c is None else missed[self.rows.c > 0]
+        check_logits_kept(float(counted.max()), tol)
+
+
+def in_row_space(wide: Wide) -> Iterator[Iterate]:
+    with contextlib.suppress(ConvergenceError):
+        reduction = by_gram(wide.X)
+        solution = yield from wide.attempt(reduction)
+        if wide.survived_squaring(solution, reduction):
+            wide.check_logits(solution)
+            return
+    largest = np.maximum(wide.X.max(axis=0), -wide.X.min(axis=0))
+    solution = yield from wide.attempt(by_qr(wide.X, largest, np.zeros(len(largest), bool)))
+    apart = wide.too_large_to_mix(solution, largest)
+    if apart.sum() > wide.rows.tuning.max_columns:
+        raise failure("precision", "the rows are nearly collinear")
+    if apart.any():
+        solution = yield from wide.attempt(by_qr(wide.X, largest, apart))
+    wide.check_logits(solution)
+
+
+def by_gram(X: Array) -> Reduction:
+    """X Xᵀ = C Cᵀ. Quick, but squaring can lose small columns beside large, so check the result."""
+    N, K = X.shape
+    count = 2 * (1 + K // GRAM_COLUMNS) if X.size > GRAM_CELLS else 1
+    parts = np.array_split(X, count, axis=1)
+    gram: Array = threads.fold(lambda i: parts[i] @ parts[i].T, count, operator.add)
+    factor, from_one, rank, _ = linalg.lapack.dpstrf(gram, lower=1)
+    C, order = np.tril(factor)[:, : max(rank, 1)], from_one - 1
+
+    def to_w(v: Array) -> Array:
+        mix = np.zeros(N)
+        mix[order[:rank]] = linalg.solve_triangular(
+            C[:rank, :rank], v[:rank], lower=True, trans="T", check_finite=False
+        )
+        return mix @ X
+
+    return Reduction(C[np.argsort(order)], to_w)
+
+
+def by_qr(X: Array, largest: Array, apart: Mask) -> Reduction:
+    """Xᵀ = Q R, but for the columns kept `apart`. Taken largest first, each keeps its accuracy."""
+    mixed = np.flatnonzero(~apart)
+    if len(mixed) <= len(X):  # nothing would be saved
+        return Reduction(X, np.asarray)
+    mixed = mixed[np.argsort(-largest[mixed], kind="stable")]
+    Q, R, order = linalg.qr(X[:, mixed].T, mode="economic", pivoting=True, check_finite=False)
+
+    def to_w(v: Array) -> Array:
+        w = np.empty(len(apart))
+        w[mixed], w[apart] = Q @ v[: len(R)], v[len(R) :]
+        return w
+
+    return Reduction(np.hstack([R.T[np.argsort(order)], X[:, apart]]), to_w)

@@ -1,0 +1,40 @@
+"""Checked training data, and the problem that it poses."""
+
+from .checks import check_labels, check_rows, check_weights
+from .formulas import Block, Problem
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .checks import Numbers, Options, Rows
+    from .linalg import Matrix, Vector
+
+
+class Data:
+    """Rows X, labels y of 0 and 1, and counts c above zero."""
+
+    def __init__(self, X: "Matrix", y: "Vector", c: "Vector") -> None:
+        self.X, self.y, self.c = X, y, c
+        self.N, self.K = len(X), len(X[0])
+
+    def with_rows(self, X: "Matrix") -> "Data":
+        return Data(X, self.y, self.c)
+
+    def problem(self, options: "Options", block_rows: "int | None" = None) -> Problem:
+        """L for these rows as they stand, in one block unless `block_rows` cuts them up."""
+        if block_rows is None:
+            blocks = [Block(self.X, self.y, self.c)]
+        else:
+            cuts = [(i, i + block_rows) for i in range(0, self.N, block_rows)]
+            blocks = [Block(self.X[i:j], self.y[i:j], self.c[i:j]) for i, j in cuts]
+        on_intercept = options.lam if options.penalize_intercept else 0.0
+        return Problem(blocks, [options.lam] * self.K + [on_intercept])
+
+
+def check_data(X: "Rows", y: "Numbers", sample_weight: "Numbers | None") -> Data:
+    """The caller's data, without the rows that count zero times."""
+    rows = check_rows(X)
+    labels, c = check_labels(y, len(rows)), check_weights(sample_weight, len(rows))
+    if min(c) > 0:
+        return Data(rows, labels, c)
+    kept = [i for i, ci in enumerate(c) if ci > 0]
+    return Data([rows[i] for i in kept], [labels[i] for i in kept], [c[i] for i in kept])

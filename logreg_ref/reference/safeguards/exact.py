@@ -1,0 +1,37 @@
+"""Sums of products in twice the precision, for terms that nearly cancel."""
+
+from ..floats import BITS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+SPLITTER = (1 << (BITS + 1) // 2) + 1  # multiplying by this shifts a float by half its digits
+
+
+def exact_dot(u: "Sequence[float]", v: "Sequence[float]") -> float:
+    """u·v, as if computed in twice the precision and then rounded.
+
+    The rounding error of a product (Dekker) or of a sum (Knuth) is itself a float, and can be
+    computed. We collect those errors and add them back at the end.
+
+    >>> exact_dot([1e20, 1.0, -1e20], [1.0, 1.0, 1.0])
+    1.0
+    """
+    total = lost = 0.0
+    for a, b in zip(u, v):
+        product = a * b
+        a_high, a_low = halves(a)
+        b_high, b_low = halves(b)
+        lost += a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low
+        before, total = total, total + product
+        added = total - before
+        lost += (before - (total - added)) + (product - added)
+    return total + lost
+
+
+def halves(a: float) -> "tuple[float, float]":
+    """Split a into its leading and trailing digits, each short enough to multiply exactly."""
+    shifted = a * SPLITTER
+    high = shifted - (shifted - a)
+    return high, a - high

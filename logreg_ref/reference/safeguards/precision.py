@@ -1,0 +1,163 @@
+"""When rounding hides the optimum. These are decisions only, and both backends use them."""
+
+from ..checks import DEFAULT_TOL
+from ..errors import ConvergenceError, failure
+from ..floats import EPS, INF, MIN_EIGENVALUE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import TypeVar
+
+    from ..checks import Options
+    from ..linalg import Vector
+
+    Yielded = TypeVar("Yielded")
+
+PROMISED = 8 * DEFAULT_TOL  # just under 1e-6: six digits
+# A row that Newton's step is pushing towards certainty moves by 1 or more, and exp(-z) vanishes
+# at z = 746. So a step that shifts no logit by this share of 1 + |z| is pushing none.
+PUSHING = 1e-3
+MAX_IDLE = 20  # steps in a row that gain nothing, where a healthy step doubles the digits
+# Subtracting other columns from one leaves this share of them behind, through rounding alone.
+ROUNDING_SHARE = 16 * EPS
+# If it leaves less than this share, those errors may still matter beside what is left.
+LITTLE_LEFT = 8 * EPS**0.5
+MAX_SUBTRACTIONS = 12  # each gains at least half a float's digits, so few are ever needed
+MAX_NAMED = 10  # columns in one message
+
+
+class StepSize:
+    """A Newton step d, as equation (9) sees it.
+
+    `length` is ‖d‖, `relative_length` is that over ‖θ‖, and `shift` is the largest
+    |a_i·d| / (1 + |z_i|). `error`, the larger of the last two, is what `tol` bounds.
+    """
+
+    def __init__(self, length: float, relative_length: float, shift: float) -> None:
+        self.length, self.shift = length, shift
+        self.error = max(relative_length, shift)
+
+    def is_near_enough(self) -> bool:
+        """Whether a fit that can get no nearer may end here.
+
+        A `tol` below the default asks only for as many more digits as rounding allows. And around
+        an optimum at θ = 0, a step of mere rounding error is large beside θ.
+        """
+        mere_rounding = self.shift <= 64 * EPS and self.length <= EPS**0.75
+        return self.error <= DEFAULT_TOL or mere_rounding
+
+
+class Progress:
+    """The least error of any step so far, and how many steps in a row have not halved it."""
+
+    def __init__(self, least: float = INF, idle: int = 0) -> None:
+        self.least, self.idle = least, idle
+
+    def after(self, size: StepSize) -> "Progress":
+        gained = size.error <= self.least / 2 or size.shift > PUSHING
+        return Progress(min(self.least, size.error), 0 if gained else self.idle + 1)
+
+    def check(self) -> None:
+        if self.idle > MAX_IDLE:
+            raise failure("precision", "the steps have stopped shrinking")
+
+
+def has_stalled(objective: float, slope: float, last_slope: float) -> bool:
+    """Whether L is nearly level along Newton's step, and yet is no longer levelling out.
+
+    The slope is about L times the square of a typical logit's change. A healthy step near the
+    optimum squares that change, so it does far more than quarter the slope.
+    """
+    return -last_slope / 4 <= -slope <= PUSHING**2 * objective
+
+
+def no_step_downhill() -> ConvergenceError:
+    """The error when Newton's own direction fails. It has no weakness but rounding."""
+    return failure("precision", "no step lowers the objective")
+
+
+def from_start_or_afresh(
+    from_start: "Iterator[Yielded]", afresh: "Callable[[], Iterator[Yielded]]"
+) -> "Iterator[Yielded]":
+    """Set out from the caller's guess, and begin again without it if that fails.
+
+    At a far guess every row is certain and has no curvature, which would pass for collinearity.
+    """
+    try:
+        yield from from_start
+    except ConvergenceError as error:
+        if error.cause == "max-iter":
+            raise
+        yield from afresh()
+
+
+def allowed_shift(tol: float) -> float:
+    """How far the rounded coefficients may miss the optimum's logits, as a share of 1 + |z|."""
+    return max(tol, PROMISED)
+
+
+def check_logits_kept(shift: float, tol: float) -> None:
+    """Raise if the coefficients, rounded to floats, miss the optimum's logits by this `shift`."""
+    if not shift <= allowed_shift(tol):
+        raise failure("precision", "the terms of w·x + b are huge and cancel")
+
+
+def check_spread(mean: "Vector", scale: "Vector") -> None:
+    """Raise if rounding a column's mean would visibly move the standardised intercept."""
+    for j, (m, s) in enumerate(zip(mean, scale)):
+        is_constant = s == 1
+        if not is_constant and EPS * abs(m) / 2 > DEFAULT_TOL * s:
+            raise failure("precision", f"column {j} varies only in its last digits")
+
+
+def mixing_allowance(lam: float, tol: float, K: int) -> float:
+    """The limit on Σ |r_i x_ij|, per unit of accuracy, for a column that the row space may mix.
+
+    Column j's weight is -Σ r_i x_ij / λ, for residuals r, so rounding the column moves it by up to
+    ε Σ |r_i x_ij| / λ. K such errors add up like √K.
+    """
+    return float(lam * max(tol, DEFAULT_TOL) / K**0.5 / EPS)
+
+
+def share_intercept(theta: "Vector", constants: "dict[int, float]", options: "Options") -> "Vector":
+    """θ, with the intercept's work shared among the constant columns as the penalty demands.
+
+    A solver gets their total right. But beside a huge constant, b's part is lost in its rounding.
+    """
+    total = theta[-1] + sum(value * theta[j] for j, value in constants.items())
+    if options.standardize or not options.penalize_intercept:  # b does the work at no extra cost
+        shares = dict.fromkeys(constants, 0.0)
+        b = total
+    else:  # the least penalty has each weight in proportion to its column
+        b = total / (1 + sum(value * value for value in constants.values()))
+        shares = {j: value * b for j, value in constants.items()}
+    return [shares.get(j, weight) for j, weight in enumerate(theta[:-1])] + [b]
+
+
+def weak_share(M: int, limit: float = MIN_EIGENVALUE) -> float:
+    """A column with less than this share of its H_jj to itself is worth changing.
+
+    A small eigenvalue that M columns share shows as a pivot about M times as large. The margin
+    takes in borderline columns, which would otherwise cause trouble a few steps later.
+    """
+    return min(max(100, 4 * M) * limit, 0.5)
+
+
+def dependent(j: int, parts: "Vector", penalised: bool) -> ConvergenceError:
+    """The error for column j, which cancels against the others in the proportions `parts`."""
+    visible = PROMISED * max(abs(part) for part in parts)
+    intercept = len(parts) - 1
+    others = [
+        "the intercept" if k == intercept else f"column {k}"
+        for k, part in enumerate(parts)
+        if k != j and abs(part) > visible
+    ]
+    if j == intercept:
+        detail = "every row is certain, so nothing holds the intercept"
+    elif others:
+        more = ", …" if len(others) > MAX_NAMED else ""
+        detail = f"column {j} is a combination of " + ", ".join(others[:MAX_NAMED]) + more
+    else:
+        detail = f"column {j} is zero, or too near it"
+    return failure("precision" if penalised else "collinear", detail)

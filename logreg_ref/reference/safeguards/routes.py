@@ -1,0 +1,123 @@
+"""The way to the optimum. Each function wraps the next, and the innermost run the plain loop."""
+
+from ..errors import ConvergenceError, failure
+from ..floats import EPS
+from ..linalg import NearlySingularError, dot
+from ..solvers import descend
+from .choice import lbfgs_steps_first, suits_row_space
+from .logits import check_same_logits
+from .newton import guarded_newton, size_of
+from .precision import check_spread, from_start_or_afresh
+from .rowspace import RowSpace, too_large_to_mix
+from .separation import check_classes, told_from_collinearity
+from .standardize import Standardized
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ..checks import Options
+    from ..data import Data
+    from ..formulas import Problem
+    from ..linalg import Vector
+    from ..results import Step
+    from .choice import Tuning
+
+
+# Gradient descent and L-BFGS are not asked for more: the last Newton step doubles these digits.
+TIGHTEST_TOL = EPS**0.625
+
+
+def to_optimum(
+    data: "Data", start: "Vector", options: "Options", tuning: "Tuning"
+) -> "Iterator[Step]":
+    """Every iterate after `start`, in the caller's variables. The last is the optimum."""
+
+    def from_zero() -> "Iterator[Step]":
+        return solve(data, [0.0] * len(start), options, tuning)
+
+    check_classes(data.y.count(0), data.y.count(1), options)
+    solve = in_standardized_columns if options.standardize else in_fewest_columns
+    if any(start):
+        yield from from_start_or_afresh(solve(data, start, options, tuning), from_zero)
+    else:
+        yield from from_zero()
+
+
+def in_standardized_columns(
+    data: "Data", start: "Vector", options: "Options", tuning: "Tuning"
+) -> "Iterator[Step]":
+    change = Standardized(data)
+    if options.penalize_intercept:
+        check_spread(change.mean, change.scale)
+    for inner in in_fewest_columns(change.data, change.enter(start), options, tuning):
+        step = inner.translated(change.leave, "standardized")
+        yield step
+    check_change(data, step.theta, change.data, inner.theta, options)
+
+
+def in_fewest_columns(
+    data: "Data", start: "Vector", options: "Options", tuning: "Tuning"
+) -> "Iterator[Step]":
+    """Wide data is solved in its row space: a second time, if some columns must be kept apart."""
+    if not suits_row_space(data.N, data.K, options, tuning):
+        yield from in_given_columns(data, start, options, tuning)
+        return
+    apart: list[int] = []
+    for _ in range(2):
+        space = RowSpace(data, apart)
+        for inner in in_given_columns(space.data, space.enter(start), options, tuning):
+            step = inner.translated(space.leave, "row-space")
+            yield step
+        apart = too_large_to_mix(data, step.theta, options)
+        if not apart:
+            break
+    check_change(data, step.theta, space.data, inner.theta, options)
+
+
+def check_change(
+    data: "Data", theta: "Vector", changed: "Data", changed_theta: "Vector", options: "Options"
+) -> None:
+    w, b = changed_theta[:-1], changed_theta[-1]
+    check_same_logits(data.X, theta, [dot(w, x) + b for x in changed.X], options.tol)
+
+
+def in_given_columns(
+    data: "Data", start: "Vector", options: "Options", tuning: "Tuning"
+) -> "Iterator[Step]":
+    """The steps of the solver that the caller chose, or that suits the number of columns."""
+    problem = data.problem(options, tuning.block_rows)
+    if options.solver in ("gd", "lbfgs"):
+        return first_order(problem, start, options.solver, options.max_iter, options)
+    trial_steps = lbfgs_steps_first(data.K, options, tuning) if options.solver == "auto" else 0
+    if trial_steps:
+        return first_order(problem, start, "lbfgs", trial_steps, options)
+    return told_from_collinearity(guarded_newton(problem, start, options))
+
+
+def first_order(
+    problem: "Problem", theta: "Vector", solver: str, max_steps: int, options: "Options"
+) -> "Iterator[Step]":
+    """Gradient descent or L-BFGS. Newton's method finishes what they cannot, where it may."""
+    if options.lam == 0:  # they would never notice that there is no optimum, so find that out first
+        for _ in told_from_collinearity(guarded_newton(problem, theta, options)):
+            pass
+    is_stuck = False
+    try:
+        for step in descend(problem, theta, solver, max(options.tol, TIGHTEST_TOL), max_steps):
+            theta = step.theta
+            yield step
+        return
+    except NearlySingularError:  # only Newton's method, in new variables, can prove the end
+        pass
+    except ConvergenceError as error:
+        is_stuck = error.cause == "stuck"
+        if options.solver != "auto" and not is_stuck:
+            raise
+    # A solver that the caller chose is not replaced for being stuck, unless it has all but arrived.
+    must_be_near = is_stuck and options.solver != "auto"
+    for step in guarded_newton(problem, theta, options):
+        if must_be_near and not size_of(problem, theta, step.direction).is_near_enough():
+            raise failure("stuck", solver)
+        must_be_near = False
+        yield step
