@@ -4,6 +4,27 @@ import mpmath
 from mpmath import exp, fdot, fsum, log1p, matrix, mpf
 
 DIGITS = 120
+SINGULAR = 1e-100  # a pivot this small, beside its diagonal entry, is the oracle's own rounding
+NEGLIGIBLE = 1e-50  # of L: with cells up to 1e20, no finite optimum is approached this slowly
+
+
+class NoOptimumError(Exception):
+    """There is no optimum, or more than one."""
+
+
+def solve(H, v):
+    """Gaussian elimination, which needs no pivoting for a positive definite H."""
+    rows = [[*row, target] for row, target in zip(H, v)]
+    for j, pivot_row in enumerate(rows):
+        if pivot_row[j] <= SINGULAR * H[j][j]:
+            raise NoOptimumError
+        for row in rows[j + 1 :]:
+            share = row[j] / pivot_row[j]
+            row[j:] = [a - share * b for a, b in zip(row[j:], pivot_row[j:])]
+    x = []
+    for j, row in reversed(list(enumerate(rows))):
+        x.insert(0, (row[-1] - fdot(row[j + 1 : -1], x)) / row[j])
+    return x
 
 
 def sig(a):
@@ -30,6 +51,7 @@ class Exact:
                 if len(counted) > 1:
                     variance[j] = fdot(self.c, [(x - mean[j]) ** 2 for x in column]) / fsum(self.c)
         intercept = matrix([*mean, 1]) * int(penalize_intercept)
+        self.penalised = lam > 0
         self.P = mpf(lam) * (mpmath.diag([*variance, 0]) + intercept * intercept.T)
 
     @mpmath.workdps(DIGITS)
@@ -48,25 +70,50 @@ class Exact:
         return list(matrix([fdot(r, a) for a in zip(*self.A)]) + self.P * matrix(theta))
 
     @mpmath.workdps(DIGITS)
+    def hessian(self, theta):
+        curvatures = [c * sig(z) * sig(-z) for c, z in zip(self.c, self.logits(theta))]
+        columns, H = list(zip(*self.A)), self.P.tolist()
+        for j, column in enumerate(columns):
+            weighted = [curvature * a for curvature, a in zip(curvatures, column)]
+            for k in range(j + 1):
+                H[j][k] = H[k][j] = H[j][k] + fdot(weighted, columns[k])
+        return H
+
+    @mpmath.workdps(DIGITS)
     def optimum(self, start=None):
-        """Newton's method, halving the step until L falls. A `start` only saves time."""
-        columns = list(zip(*self.A))
-        theta = matrix(start or [0] * len(columns))
+        """Newton's method. A `start` only saves time. Raises `NoOptimumError` if there is none."""
+        theta = matrix(start or [0] * len(self.A[0]))
         for _ in range(2000):
-            d = [c * sig(z) * sig(-z) for c, z in zip(self.c, self.logits(theta))]
-            scaled = [[di * a for di, a in zip(d, column)] for column in columns]
-            H = matrix([[fdot(u, v) for v in columns] for u in scaled]) + self.P
-            S = mpmath.diag([1 / mpmath.sqrt(H[j, j]) for j in range(H.rows)])
-            step = S * mpmath.lu_solve(S * H * S, S * matrix(self.gradient(theta)))
-            moved = max(abs(dz) for dz in self.logits(step))
+            g = self.gradient(theta)
+            step = matrix(solve(self.hessian(theta), g))
+            moved = self.largest_move(step)
             if moved < 1e-30 and mpmath.norm(step) <= 1e-30 * (mpmath.norm(theta) + 1e-20):
                 return list(theta - step)
-            value = self.objective(theta)
-            # A step that moves no logit by more than 1 always lowers L.
-            while moved > 1 and self.objective(theta - step) > value:
-                step, moved = step / 2, moved / 2
-            theta -= step
+            if not self.penalised and self.is_separated(theta, fdot(g, step), moved):
+                raise NoOptimumError
+            theta -= step * self.step_length(theta, step, moved)
         raise AssertionError("the oracle did not converge")
+
+    def largest_move(self, step):
+        return max(abs(dz) for dz, c in zip(self.logits(step), self.c) if c)
+
+    def is_separated(self, theta, fall, moved):
+        """Every row is on its own side, or some still move though L has all but stopped falling."""
+        rows = zip(self.logits(theta), self.y, self.c)
+        all_right = all(z > 0 if y else z < 0 for z, y, c in rows if c)
+        return all_right or (moved > 0.5 and fall < NEGLIGIBLE * self.objective(theta))
+
+    def step_length(self, theta, step, moved):
+        """Halved until L falls, or doubled while it does, but not into the flats far beyond."""
+        if moved < 0.5:  # a step that moves no logit by more than 1 always lowers L
+            return 1
+        t, before, after = mpf(1), self.objective(theta), self.objective(theta - step)
+        while t * moved > 1 and after > before:
+            t /= 2
+            after = self.objective(theta - t * step)
+        while 1 <= t < 8 and (further := self.objective(theta - 2 * t * step)) < after:
+            t, after = 2 * t, further
+        return t
 
     @mpmath.workdps(DIGITS)
     def error(self, theta, exact):

@@ -28,7 +28,7 @@ class Tuning(NamedTuple):
     slow_products: int = 15  # in one solve: past this, a better preconditioner is worth seeking
 
     # Hessians in float32, which BLAS makes twice as fast, if that repays converting the rows.
-    float32_columns: int = 13
+    float32_columns: int = 13  # shorter rows are scaled faster along the columns, in float64
     float32_work: float = 2e6  # multiplications: N M²
 
     # The row space, if the columns are this many times the rows, and not very few.
@@ -53,8 +53,7 @@ LARGEST_BLOCK = 8  # times `block_cells`, even if very long rows then make a blo
 PREFETCH_COLUMNS = range(32, 1001)  # rows that BLAS reads in an order the processor cannot foresee
 
 # A block's Hessian.
-SHORT_ROW = 12  # up to this many columns, NumPy scales rows faster along the columns
-SHORT_ROW_FLOAT64 = 24  # the same, where there is no float32 to gain by
+SHORT_ROW = 24  # up to this many columns, NumPy scales rows faster along the columns
 SMALL_PRODUCT = 900_000  # multiplications up to which OpenBLAS has kernels that copy nothing
 
 # Newton's method. A distance is the typical change in a logit that a step makes.

@@ -168,7 +168,7 @@ class DenseBlock(Block):
 
     def feature_gram(self, weights: Array, precision: Precision) -> Array:
         N, K = self.X.shape
-        if (tuning.SHORT_ROW_FLOAT64 if precision is np.float64 else tuning.SHORT_ROW) < K:
+        if precision is np.float32 or K > tuning.SHORT_ROW:
             scaled: Dense = self.X.astype(precision)
             scaled *= np.sqrt(weights).astype(precision, copy=False)[:, None]
             return np.asarray(np.dot(scaled.T, scaled))  # NumPy sees the symmetry: half the work

@@ -15,18 +15,21 @@ class Tuning:
         lbfgs_columns: int = 63,
         # L-BFGS gets a step for each column, which costs four Hessians, but never more than this.
         lbfgs_steps: int = 300,
+        # Finding the row space costs a few Hessians of it, which twice the columns repays.
+        row_space_ratio: float = 2,
         # With up to this many columns, finding the row space takes longer than it saves.
         row_space_columns: int = 20,
         # Rows in memory are quickest as one block.
         block_rows: "int | None" = None,
     ) -> None:
         self.lbfgs_columns, self.lbfgs_steps = lbfgs_columns, lbfgs_steps
-        self.row_space_columns, self.block_rows = row_space_columns, block_rows
+        self.row_space_ratio, self.row_space_columns = row_space_ratio, row_space_columns
+        self.block_rows = block_rows
 
 
 def suits_row_space(N: int, K: int, options: "Options", tuning: Tuning) -> bool:
-    """Whether there are under half as many rows as columns. It is the penalty that confines w."""
-    return options.lam > 0 and max(2 * N, tuning.row_space_columns) < K
+    """Whether there are many more columns than rows. It is the penalty that confines w."""
+    return options.lam > 0 and max(tuning.row_space_ratio * N, tuning.row_space_columns) < K
 
 
 def lbfgs_steps_first(K: int, options: "Options", tuning: Tuning) -> int:
