@@ -2,9 +2,11 @@
 
     python tests/long_run.py [--count 10000] [--first 0]
 
-It needs the `full` test environment, and is too long for CI. A problem is *solvable* if it has an
-optimum that, rounded to floats, still has six digits. The exit status is 1 if any fit misses six
-digits without an error, or if 0.1% of solvable fits are refused.
+It needs the `full` test environment, and is too long for CI. The exit status is 1 if any fit misses
+six digits without an error, or if any route refuses 0.1% of the solvable problems.
+
+A problem is *solvable* if it has an optimum that still has seven digits once rounded to floats.
+With between six and seven, it is *borderline*: one unit in a coefficient's last place decides.
 """
 
 import argparse
@@ -18,12 +20,13 @@ from routes import ALL_ROUTES
 
 from logreg_ref import ConvergenceError
 
-SIX_DIGITS = 1e-6
+SIX_DIGITS, SEVEN_DIGITS = 1e-6, 1e-7
 MOST_REFUSED = 1e-3
 # Forced on badly scaled data, these two are documented to give up. That is counted apart, and they
 # are not left to run for long.
 MAY_GIVE_UP = {"reference, gradient descent": 300, "reference, L-BFGS": 300}
-COLUMNS = ["fits", "took the route", "right", "rightly refused", "gave up", "refused", "missed"]
+COLUMNS = ["fits", "took the route", "right", "rightly refused", "borderline"]
+COLUMNS += ["gave up", "refused", "missed"]
 
 
 def attempt(name, problem):
@@ -42,11 +45,11 @@ def exact_optimum(exact, results):
         return None
 
 
-def verdict(name, result, exact, best, solvable):
+def verdict(name, result, exact, best, rounded):
     """One of COLUMNS, and a detail to print if it is a fault."""
     if isinstance(result, ConvergenceError):
-        if not solvable:
-            return "rightly refused", ""
+        if rounded > SEVEN_DIGITS:
+            return "borderline" if rounded <= SIX_DIGITS else "rightly refused", ""
         if name in MAY_GIVE_UP and result.cause in ("stuck", "max-iter"):
             return "gave up", ""
         return "refused", str(result)[:90]
@@ -58,19 +61,21 @@ def verdict(name, result, exact, best, solvable):
 
 def judge(seed):
     """Whether this problem is solvable, and for each route its outcome and a line on any fault."""
-    problem, kinds = awkward.any_problem(seed)
-    names = [name for name, route in ALL_ROUTES.items() if problem["lam"] or not route.needs_penalty]
+    problem, _ = awkward.any_problem(seed)
+    names = [
+        name for name, route in ALL_ROUTES.items() if problem["lam"] or not route.needs_penalty
+    ]
     results = {name: attempt(name, problem) for name in names}
     exact = Exact(**problem)
     best = exact_optimum(exact, results.values())
     rounded = exact.error([float(t) for t in best], best) if best else float("inf")
     outcomes = []
     for name, result in results.items():
-        outcome, detail = verdict(name, result, exact, best, rounded <= SIX_DIGITS)
+        outcome, detail = verdict(name, result, exact, best, rounded)
         took_route = ALL_ROUTES[name].stage in getattr(result, "route", ())
         fault = detail and f"seed {seed}, {name}: {outcome}, {detail} (rounded {rounded:.0e})"
         outcomes.append((name, outcome, took_route, fault))
-    return rounded <= SIX_DIGITS, outcomes
+    return rounded <= SEVEN_DIGITS, outcomes
 
 
 def main():
@@ -95,9 +100,8 @@ def main():
         print(f"| {name} | " + " | ".join(f"{row[column]:,}" for column in COLUMNS) + " |")
     print(f"\n{solvable:,} of {args.count:,} problems are solvable.")
     print(f"{refused_by_any} of those were refused by at least one route.")
-    total = counts["all"]
-    too_many_refused = total["refused"] >= MOST_REFUSED * (total["right"] + total["refused"])
-    return int(total["missed"] > 0 or too_many_refused)
+    shares = [row["refused"] / (row["right"] + row["refused"]) for row in counts.values()]
+    return int(counts["all"]["missed"] > 0 or max(shares) >= MOST_REFUSED)
 
 
 if __name__ == "__main__":

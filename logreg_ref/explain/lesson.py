@@ -23,7 +23,7 @@ from ..reference.linalg import (
     forward,
     norm,
 )
-from ..reference.safeguards.collinear import untangle
+from ..reference.safeguards.collinear import unchanged, untangle
 from ..reference.safeguards.standardize import Standardized
 
 MAX_ROWS, MAX_COLUMNS = 600, 30
@@ -62,7 +62,7 @@ class Setting(NamedTuple):
         try:
             T, C = diagonal_matrix([1.0] * M), cholesky(H)
         except NearlySingularError:
-            untangled, theta = untangle(self.problem, self.optimum.theta)
+            untangled, theta = untangle(unchanged(self.problem), self.optimum.theta)
             T, C = untangled.recipes, cholesky(untangled.hessian(theta))
 
         def inverse(v: list[float]) -> list[float]:

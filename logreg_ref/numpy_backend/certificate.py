@@ -29,7 +29,7 @@ from .passes import threads
 from .passes.block import Block
 from .passes.exact import exact_product
 from .passes.rows import Rows
-from .problem import Point, Problem
+from .problem import Point
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -75,7 +75,8 @@ def certify(
     options = Options(lam, **departures)
     with threads.Team():
         point = point_at(w, b, X, y, sample_weight, options)
-        theta, rows, (_, scale, R) = point.theta, point.problem.rows, point.problem.penalty
+        theta, rows = point.theta, point.problem.rows
+        scale, R = point.problem.penalty.scale, point.problem.penalty.R
         N, M = rows.N, len(theta)
         gamma = (N + 3 * M + 16) * EPS
         m, s = R[0, :-1] if len(R) else np.zeros(rows.K), scale[:-1]
@@ -134,17 +135,19 @@ def cheap_sums(block: Block, theta: Array, s: Array, gamma: float) -> Sums:
     return Sums(sums, np.array([reach, z_error]))
 
 
-def well_apart(point: Point) -> Problem:
-    """The problem in columns B = A T that are as well apart as they can be made."""
+def well_apart(point: Point) -> Rows:
+    """The rows in columns B = A T that are well apart, for a T that floats hold exactly."""
     try:
-        return factorise(point, LEAST_EIGENVALUE)[0].problem
+        change = factorise(point, LEAST_EIGENVALUE)[0].problem.rows.change
     except ConvergenceError:
-        return factorise(point)[0].problem
+        change = factorise(point)[0].problem.rows.change
+    rows = point.problem.rows
+    return rows.changed(change._replace(tails=0 * change.tails)) if change else rows
 
 
 def hessian_bound(point: Point, penalty: PenaltyRows, gamma: float) -> Array:
     """Equations (11) and (13)."""
-    rows, theta = well_apart(point).rows, point.theta
+    rows, theta = well_apart(point), point.theta
     M, change, exactly = len(theta), rows.change, rows.change is not None
     # The penalty's rows, in the new variables. Unlike the data's, they end in 0 or 1.
     P = np.diag([*penalty.s, 1.0])

@@ -19,11 +19,16 @@ CONSTANT_SHARE = 1e-9
 
 
 class Penalty(NamedTuple):
-    """(λ/2) (Σ (scale_j θ_j)² + ‖R θ‖²). Each row of R ties coefficients together: usually none."""
+    """(λ/2) (Σ (scale_j θ_j)² + ‖R θ‖²). Each row of R ties coefficients together: usually none.
+
+    If the last row holds the columns' means, `mean_tail` is what rounding cut from them. That shows
+    only beside a mean that dwarfs its column's spread, and such a column is always changed.
+    """
 
     lam: float
     scale: Array
     R: Array
+    mean_tail: Array | None = None
 
     def value(self, theta: Array) -> float:
         if self.lam == 0:  # θ may be too large to square
@@ -68,6 +73,8 @@ class Penalty(NamedTuple):
         as_rows[np.arange(len(involved)), involved] = self.scale[involved]
         R = np.vstack([as_rows, self.R])
         R[:, :-1] = change.apply(R[:, :-1], R[:, -1])
+        if self.mean_tail is not None:
+            R[-1, change.columns] += self.mean_tail @ change.recipes[:-1]
         scale = self.scale.copy()
         scale[involved] = 0
         return Penalty(self.lam, scale, R)
@@ -83,13 +90,23 @@ def make_penalty(rows: Rows, options: Options) -> Penalty:
     if not options.standardize:
         return plain_penalty(rows.K, options)
     # X stays as it is: in standardised columns the weights are s·w and the intercept b + m·w.
-    mean, scale = mean_and_scale(rows)
-    R = np.append(mean, 1.0)[None] if options.penalize_intercept else np.empty((0, rows.K + 1))
-    return Penalty(options.lam, np.append(scale, 0.0), R)
+    mean, mean_tail, scale = standardisation(rows)
+    on_weights = np.append(scale, 0.0)
+    if not options.penalize_intercept:
+        return Penalty(options.lam, on_weights, np.empty((0, rows.K + 1)))
+    return Penalty(options.lam, on_weights, np.append(mean, 1.0)[None], mean_tail)
 
 
-def mean_and_scale(rows: Rows) -> tuple[Array, Array]:
-    """The m and s of equation (10). The second pass corrects the rounding of the first."""
+class Standardisation(NamedTuple):
+    """The m and s of equation (10), and what rounding cut from m."""
+
+    mean: Array
+    mean_tail: Array
+    scale: Array
+
+
+def standardisation(rows: Rows) -> Standardisation:
+    """The second pass corrects the rounding of the first."""
     total = rows.N if rows.c is None else rows.c.sum()
     origin = np.zeros(rows.K)
     rough = rows.sum(lambda block: block.moments(origin))[0] / total
@@ -99,4 +116,7 @@ def mean_and_scale(rows: Rows) -> tuple[Array, Array]:
     if ((square < LEAST_SQUARE) & (size > 0)).any():
         raise failure("precision", "a column's values are too small to square")
     variance = square - gap**2
-    return rough + gap, np.where(variance > CONSTANT_SHARE * square, np.sqrt(variance), 1.0)
+    varies = variance > CONSTANT_SHARE * square
+    mean = rough + gap
+    mean_tail = np.where(varies, gap - (mean - rough), 0.0)
+    return Standardisation(mean, mean_tail, np.where(varies, np.sqrt(variance), 1.0))

@@ -27,6 +27,7 @@ class Shape(NamedTuple):
 
 class Route(enum.Enum):
     CHOLESKY = enum.auto()
+    CAREFUL_CHOLESKY = enum.auto()  # in float64, with every doubtful column changed
     CONJUGATE_GRADIENTS = enum.auto()
     ROW_SPACE = enum.auto()
 
@@ -45,12 +46,12 @@ def routes(shape: Shape, lam: float, tuning: Tuning, reduced: bool = False) -> l
     """
     if lam == 0:
         check_can_be_unique(shape, tuning)
-        return [Route.CHOLESKY]
+        return [Route.CHOLESKY, Route.CAREFUL_CHOLESKY]
     found = [Route.CONJUGATE_GRADIENTS] if suits_products(shape, tuning) else []
     if not reduced and is_wide(shape, tuning):
         found.append(Route.ROW_SPACE)
     elif tuning.max_columns >= shape.K or not found:
-        found.append(Route.CHOLESKY)
+        found += [Route.CHOLESKY, Route.CAREFUL_CHOLESKY]
     return found
 
 

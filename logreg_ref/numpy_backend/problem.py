@@ -30,6 +30,12 @@ class Point(NamedTuple):
         if not math.isfinite(self.objective + self.g.sum()):
             raise failure("overflow")
 
+    def measure(self, d: Array, small_enough: float) -> StepSize:
+        """The size of the step d from here. A shift that is `small_enough` may be overstated."""
+        theta, rows = self.theta, self.problem.rows
+        shift = rows.largest(lambda block: block.largest_shift(theta, d, small_enough))
+        return self.size_of(d, shift)
+
     def size_of(self, d: Array, shift: float) -> StepSize:
         """The step d from here, which moves the logits by `shift`, as equation (9) sees it."""
         length = norm(self.problem.coefficients(d))
@@ -96,6 +102,9 @@ class Problem(NamedTuple):
     def coefficients(self, theta: Array) -> Array:
         """The user's (w, b) that θ stands for."""
         return self.rows.change.leave(theta) if self.rows.change else theta
+
+    def exact_coefficients(self, theta: Array) -> Array:
+        return self.rows.change.leave_exactly(theta) if self.rows.change else theta
 
     def in_float64(self) -> Problem:
         return self._replace(precision=np.float64)

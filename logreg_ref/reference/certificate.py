@@ -23,8 +23,8 @@ from .linalg import (
     norm,
     times,
 )
-from .safeguards.collinear import mix_columns, untangle
-from .safeguards.exact import exact_dot
+from .safeguards.collinear import unchanged, untangle
+from .safeguards.exact import exact_combine, exact_dot
 from .safeguards.standardize import Standardized
 
 TYPE_CHECKING = False
@@ -218,8 +218,8 @@ def hessian_bound(
     except NearlySingularError:
         try:  # any T gives a sound proof, so one found without the means m will do
             lam = times(penalty.curvatures, times(s, s) + [1.0])
-            T = untangle(Problem([block], lam), theta)[0].recipes
-            B = [mix_columns(A, recipe) for recipe in T]
+            T = untangle(unchanged(Problem([block], lam)), theta)[0].recipes
+            B = [exact_combine(recipe, A) for recipe in T]
             C = factor_of(B, curvatures)
         except (ConvergenceError, NearlySingularError):
             return [INF] * M
@@ -231,8 +231,8 @@ def hessian_bound(
     units = [size(unit) for unit in identity]
     largest = [max(magnitudes(a)) for a in A]
     blur = 0.0  # what even `exact_dot` can lose, in one row of B
-    for recipe, unchanged, unit in zip(T, identity, units):
-        if recipe != unchanged:
+    for recipe, plain, unit in zip(T, identity, units):
+        if recipe != plain:
             blur += (M * EPS) ** 2 * dot(magnitudes(recipe), largest) * unit
     whitened = forward(C, [exact_dot(r, column) for column in B])
     g_error = [(2 * EPS + gamma**2) * dot(magnitudes(r), magnitudes(column)) for column in B]

@@ -92,6 +92,10 @@ class Block:
                 H[j][k] = H[k][j] = dot(weighted, self.columns[k])
         return H
 
+    def hessian_diagonal(self, z: "Vector") -> "Vector":
+        curvatures = self.curvatures(z)
+        return [dot(times(curvatures, column), column) for column in self.columns]
+
 
 class Point:
     """θ, with L and g there."""

@@ -59,9 +59,7 @@ def inverse_diagonal(problem: "Problem", theta: "Vector") -> "Vector":
     """1 / H_jj: a guess at H⁻¹ that puts columns of any size on an equal footing."""
     diagonal = problem.lam
     for block in problem.blocks:
-        curvatures = block.curvatures(block.logits(theta))
-        share = [dot(times(curvatures, column), column) for column in block.columns]
-        diagonal = add(diagonal, 1.0, share)
+        diagonal = add(diagonal, 1.0, block.hessian_diagonal(block.logits(theta)))
     return [1 / (entry or 1.0) for entry in diagonal]
 
 

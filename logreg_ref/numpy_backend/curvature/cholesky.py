@@ -9,7 +9,8 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ...reference.floats import MIN_EIGENVALUE
-from ..arrays import Array, Precision
+from ...reference.safeguards.precision import StepSize
+from ..arrays import Array
 from ..passes.block import Block
 from ..problem import Point, Problem
 from .collinear import untangle
@@ -38,13 +39,14 @@ class Triangle(NamedTuple):
 
 
 class Factor:
-    """C Cᵀ = H, the Hessian at `theta`."""
+    """C Cᵀ = H, the Hessian at `theta`. It and its successors have no eigenvalue under `limit`."""
 
     is_worth_keeping = True
+    may_hide_flat_directions = False
 
-    def __init__(self, C: Array, H: Array, theta: Array, precision: Precision) -> None:
-        self.C, self.diagonal, self.theta = C, H.diagonal().copy(), theta
-        self.is_float32 = precision is np.float32
+    def __init__(self, C: Array, H: Array, point: Point, limit: float) -> None:
+        self.C, self.diagonal, self.theta, self.limit = C, H.diagonal().copy(), point.theta, limit
+        self.is_float32 = point.problem.precision is np.float32
         self.stages = ("cholesky", "float32") if self.is_float32 else ("cholesky",)
 
     def whiten(self, g: Array) -> Array:
@@ -57,7 +59,10 @@ class Factor:
         return np.asarray(lapack.dpotrs(self.C, -point.g, lower=1)[0])
 
     def renewed(self, point: Point) -> tuple[Point, Factor]:
-        return factorise(point)
+        return factorise(point, self.limit)
+
+    def response(self, point: Point, error: Array, tol: float) -> StepSize:
+        return point.measure(self.colour(self.whiten(error)), tol)
 
     def confirm(self, point: Point, age: Age, d: Array, tol: float) -> Confirmed | None:
         theta, measured_at, diagonal = point.theta, self.theta, self.diagonal
@@ -116,14 +121,14 @@ def factorise(point: Point, limit: float = MIN_EIGENVALUE) -> tuple[Point, Facto
     if problem.precision is np.float32:
         C = float32_factor(H)
         if C is not None:
-            return point, Factor(C, H, theta, np.float32)
+            return point, Factor(C, H, point, limit)
         point = point._replace(problem=problem.in_float64(), H=None)
         H = point.problem.hessian(theta)
     C = sound_factor(H, limit)
     if C is None:
         point, H = untangle(point, np.arange(problem.M), H, Problem.hessian, limit)
         C = np.asarray(np.linalg.cholesky(H), float)
-    return point, Factor(C, H, point.theta, np.float64)
+    return point, Factor(C, H, point, limit)
 
 
 def float32_factor(H: Array) -> Array | None:

@@ -6,7 +6,7 @@ columns, for data that has too many for a whole Hessian.
 
 from __future__ import annotations
 
-from typing import Callable
+from typing import Callable, NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
@@ -16,14 +16,22 @@ from ...reference.floats import EPS, MIN_EIGENVALUE
 from ...reference.safeguards.precision import (
     LITTLE_LEFT,
     MAX_SUBTRACTIONS,
-    ROUNDING_SHARE,
     dependent,
+    least_remainder,
     weak_share,
 )
 from ..arrays import Array, Indices
-from ..passes.exact import Change
+from ..passes.block import Block
+from ..passes.exact import Change, product_and_error
 from ..problem import Point, Problem
 from .conditioning import column_sizes, sound_factor
+
+
+class Recipes(NamedTuple):
+    """A `Change` as whole matrices, over the columns that may change. Column j is recipe j."""
+
+    T: Array
+    tails: Array
 
 
 def untangle(
@@ -37,35 +45,65 @@ def untangle(
 
     H is their Hessian now, and hessian(problem, θ) computes it. The last of them is the ones.
     """
-    original, theta = point.problem, point.theta.copy()
-    if original.origin is not None:  # old recipes were made for other curvatures: begin again
-        original, theta = original.origin, original.coefficients(theta)
-        H = hessian(original, theta)
-    sizes = column_sizes(H)
-    T = np.eye(len(among))
-    check_something_left(original, among, sizes, T, sizes)
+    problem, theta = point.problem, point.theta.copy()
+    original = problem.origin or problem
+    recipes = current_recipes(problem.rows.change, among)
+    sizes = original_sizes(problem, theta)[among] if problem.origin else column_sizes(H)
+    check_something_left(original, among, column_sizes(H), recipes.T, sizes)
     strong, weak = split_columns(H, limit)
-    for done in range(MAX_SUBTRACTIONS):
-        shares = repeated_shares(H, strong, weak)
-        T[:, weak] -= T[:, strong] @ shares
-        theta[among[strong]] += shares @ theta[among[weak]]
-        problem = original.changed(as_change(T, among, original.M))
+    for _ in range(MAX_SUBTRACTIONS):
+        before, shares = column_sizes(H), repeated_shares(H, strong, weak)
+        recipes = subtract(recipes, strong, weak, shares)
+        theta[among[strong]] += shares @ theta[among[weak]]  # the strong take over that work
+        problem = original.changed(as_change(recipes, among, original.M))
         H = hessian(problem, theta)
         left = column_sizes(H)
-        check_something_left(original, among, left, T, sizes)
+        check_something_left(original, among, left, recipes.T, sizes)
         if sound_factor(H, limit) is None:
             strong, weak = split_columns(H, limit)
-        elif done > 0 or (left > LITTLE_LEFT * sizes).all():
+        elif (left > LITTLE_LEFT * before).all():
             return problem.evaluate(theta), H
-        # Otherwise a second subtraction removes the rounding errors of the first.
-    raise dependent_column(original, among, weak[0], T[:, weak[0]] * sizes)
+        # Otherwise another subtraction removes the rounding errors of this one.
+    raise dependent_column(original, among, weak[0], recipes.T[:, weak[0]] * sizes)
 
 
-def as_change(T: Array, among: Indices, M: int) -> Change:
+def current_recipes(change: Change | None, among: Indices) -> Recipes:
+    T, tails = np.eye(len(among)), np.zeros((len(among), len(among)))
+    if change is not None:
+        changed = np.searchsorted(among, change.columns)
+        T[:, changed], tails[:, changed] = change.recipes[among], change.tails[among]
+    return Recipes(T, tails)
+
+
+def original_sizes(changed: Problem, theta: Array) -> Array:
+    """√H_jj for the user's columns, at a point of the changed problem."""
+    assert changed.origin is not None
+
+    def squares(block: Block) -> Array:
+        raw = type(block)(block.raw, block.signs, block.c, block.raw)
+        return raw.square_sums(block.curvatures(theta))
+
+    return np.sqrt(changed.rows.sum(squares) + changed.origin.penalty.diagonal())
+
+
+def subtract(recipes: Recipes, strong: Indices, weak: Indices, shares: Array) -> Recipes:
+    """The recipes after each weak column has lost its `shares` of the strong ones."""
+    T, tails = recipes.T.copy(), recipes.tails.copy()
+    mix = np.zeros((len(T) + 1, len(weak)))  # with a last row, unused, for the ones of [X, last]
+    mix[strong], mix[weak] = -shares, np.eye(len(weak))
+    total, lost = product_and_error(T, 0.0, mix)
+    lost += tails @ mix[:-1]
+    T[:, weak] = total + lost
+    tails[:, weak] = lost - (T[:, weak] - total)
+    return Recipes(T, tails)
+
+
+def as_change(recipes: Recipes, among: Indices, M: int) -> Change:
+    T, tails = recipes
     changed = np.flatnonzero((np.eye(len(T)) != T).any(axis=0))
-    recipes = np.zeros((M, len(changed)))
-    recipes[among] = T[:, changed]
-    return Change(among[changed], recipes)
+    change = Change(among[changed], np.zeros((M, len(changed))), np.zeros((M, len(changed))))
+    change.recipes[among], change.tails[among] = T[:, changed], tails[:, changed]
+    return change
 
 
 def check_something_left(
@@ -73,7 +111,7 @@ def check_something_left(
 ) -> None:
     """Raise for a new column that is zero or, with no penalty, is only rounding error."""
     parts = T * original_sizes[:, None]
-    rounding = 0.0 if problem.penalty.lam else ROUNDING_SHARE * np.abs(parts).max(axis=0)
+    rounding = least_remainder(problem.penalty.lam > 0) * np.abs(parts).max(axis=0)
     for j in np.flatnonzero(sizes <= rounding).tolist():
         raise dependent_column(problem, among, j, parts[:, j])
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...reference.errors import failure
-from ...reference.floats import EPS, MIN_EIGENVALUE
-from ...reference.safeguards.precision import StepSize, allowed_shift
+from ...reference.floats import MIN_EIGENVALUE
+from ...reference.safeguards.precision import StepSize
 from .. import tuning
 from ..arrays import Array, Dense, Precision
 from ..problem import Point, norm
@@ -63,6 +63,7 @@ class ConjugateGradients:
         self.products = 0
         scaled, _, _, elimination = preconditioning
         self.likeness = scaled.scaling if elimination is None else elimination
+        self.may_hide_flat_directions = scaled.spread > 1 / MIN_EIGENVALUE
         self.stages = ("conjugate-gradients",) + ("elimination",) * (elimination is not None)
 
     @staticmethod
@@ -131,26 +132,18 @@ class ConjugateGradients:
 
     def confirm(self, point: Point, age: Age, d: Array, tol: float) -> Confirmed:
         """A rough step can miss a flat direction entirely, so a small one needs a proof."""
-        size = self.size_of(d, tol)
+        size = point.measure(d, LEAST_ERROR_SHARE * tol)
         if not could_end_fit(size, tol):
             return Confirmed(d, size)
-        _, leading = eliminate(point, self.preconditioning.scaled.scaling.leading.columns)
-        error = StepError(point, leading)
-        confirmed = self.refine(-point.g, Confirmed(d, size), error, tol)
-        ill_conditioned = self.preconditioning.scaled.spread > 1 / MIN_EIGENVALUE
-        if ill_conditioned and could_end_fit(confirmed.size, tol):
-            self.check_gradient_noise(error, tol)
-        return confirmed
+        return self.refine(-point.g, d, size, tol)
 
-    def size_of(self, d: Array, tol: float) -> StepSize:
-        theta, rows = self.point.theta, self.point.problem.rows
-        small_enough = tol * LEAST_ERROR_SHARE
-        shift = rows.largest(lambda block: block.largest_shift(theta, d, small_enough))
-        return self.point.size_of(d, shift)
+    def response(self, point: Point, error: Array, tol: float) -> StepSize:
+        return self.refine(error, np.zeros(len(error)), StepSize(0.0, 0.0, 0.0), tol).size
 
-    def refine(self, target: Array, rough: Confirmed, error: StepError, tol: float) -> Confirmed:
+    def refine(self, target: Array, d: Array, size: StepSize, tol: float) -> Confirmed:
         """Improve a small solution of H d = target, until it is proven small or has grown."""
-        d, size = rough
+        _, leading = eliminate(self.point, self.preconditioning.scaled.scaling.leading.columns)
+        error = StepError(self.point, leading)
         for _ in range(MAX_REFINEMENTS):
             residual = target - self.times(d, np.float64)
             proven = error.widened(size, residual)
@@ -160,24 +153,10 @@ class ConjugateGradients:
                 break
             accuracy = min(max(room / doubt / 2, FINEST_SOLVE), tuning.ROUGHEST_SOLVE)
             d = d + self.solve(residual, accuracy)
-            size = self.size_of(d, tol)
+            size = self.point.measure(d, LEAST_ERROR_SHARE * tol)
             if not could_end_fit(size, tol):
                 return Confirmed(d, size)
         return Confirmed(d, proven)
-
-    def check_gradient_noise(self, error: StepError, tol: float) -> None:
-        """Raise if rounding in g could move the optimum visibly, along some flat direction.
-
-        A factor would show such a direction as a small eigenvalue. Here we make up errors of the
-        size that rounding could give, and see where they lead.
-        """
-        theta, rows = self.point.theta, self.point.problem.rows
-        sizes = rows.sum(lambda block: block.size_sums(block.terms(theta).wrong))
-        noise = EPS * sizes * np.random.default_rng(0).standard_normal(len(theta))
-        nothing = Confirmed(np.zeros(len(theta)), StepSize(0.0, 0.0, 0.0))
-        moved = self.refine(noise, nothing, error, allowed_shift(tol))
-        if not could_end_fit(moved.size, allowed_shift(tol)):
-            raise failure("precision", "columns are nearly collinear")
 
 
 def could_end_fit(size: StepSize, tol: float) -> bool:

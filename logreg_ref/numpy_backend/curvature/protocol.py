@@ -37,6 +37,10 @@ class Curvature(Protocol):
     def is_worth_keeping(self) -> bool:
         """Whether it is dear enough to measure that it should serve more than one step."""
 
+    @property
+    def may_hide_flat_directions(self) -> bool:
+        """Whether H could be nearly singular without our having noticed."""
+
     def whiten(self, g: Array) -> Array:
         """C⁻¹ g: a gradient, in the variables where H is about the identity."""
 
@@ -51,6 +55,9 @@ class Curvature(Protocol):
 
         A size is a bound for the true Newton step whenever it is small enough to end the fit.
         """
+
+    def response(self, point: Point, error: Array, tol: float) -> StepSize:
+        """The size of H⁻¹ error, well enough to tell whether it is under `tol`."""
 
     def renewed(self, point: Point) -> tuple[Point, Curvature]:
         """The Hessian at this point, and the point again, in new variables if H needs them."""

@@ -14,11 +14,13 @@ SPLITTER = 2.0**27 + 1  # multiplying by this shifts a float64 by half its digit
 class Change(NamedTuple):
     """New `columns` in place of old: A becomes A T, where T is the identity but for `recipes`.
 
-    There is a recipe, M shares long, for each new column. The column of ones never changes.
+    There is a recipe, M shares long, for each new column. A share such as 1/3 needs more digits
+    than a float has, and `tails` holds the rest. The column of ones never changes.
     """
 
     columns: Indices
     recipes: Array
+    tails: Array
 
     def leave(self, theta: Array) -> Array:
         """T θ: the user's coefficients, for coefficients of the new columns."""
@@ -26,9 +28,19 @@ class Change(NamedTuple):
         unchanged[self.columns] = 0
         return unchanged + self.recipes @ theta[self.columns]
 
+    def leave_exactly(self, theta: Array) -> Array:
+        """The same, with no cancellation. It is slower, so it is kept for results."""
+        unchanged = theta.copy()
+        unchanged[self.columns] = 0
+        shares = np.append(theta[self.columns], 1.0)
+        leading = exact_product(self.recipes, unchanged, shares[:, None])[:, 0]
+        return np.asarray(leading + self.tails @ theta[self.columns])
+
     def apply(self, X: InMemory, last: Array | float = 1.0) -> InMemory:
         """The rows X in the new columns. `last` is their entry for the intercept."""
         new = exact_product(X, last, self.recipes)
+        if self.tails.any():
+            new += X @ self.tails[:-1] + np.multiply.outer(last, self.tails[-1])
         if isinstance(X, np.ndarray):
             changed = X.copy(order="K")
             changed[:, self.columns] = new
@@ -43,10 +55,16 @@ class Change(NamedTuple):
 
 
 def exact_product(X: InMemory, last: Array | float, T: Array) -> Array:
-    """[X, last] T in twice the precision.
+    """[X, last] T, as if computed in twice the precision and then rounded."""
+    total, lost = product_and_error(X, last, T)
+    return total + lost
+
+
+def product_and_error(X: InMemory, last: Array | float, T: Array) -> tuple[Array, Array]:
+    """[X, last] T in floats, and what that loses.
 
     The rounding error of a product (Dekker) or of a sum (Knuth) is itself a float, and can be
-    computed. We collect those errors and add them back at the end.
+    computed. We collect those errors.
     """
     total = np.zeros((T.shape[1], X.shape[0]))
     lost = total.copy()
@@ -65,7 +83,7 @@ def exact_product(X: InMemory, last: Array | float, T: Array) -> Array:
         sum_error = (before - (after - added)) + (product - added)
         lost[used] += product_error + sum_error
         total[used] = after
-    return (total + lost).T
+    return total.T, lost.T
 
 
 def halves(a: Array) -> tuple[Array, Array]:

@@ -46,4 +46,4 @@ class State(NamedTuple):
         problem = self.point.problem
         untangled = ("untangled",) if problem.rows.change else ()
         route = self.start + untangled + self.curvature.stages
-        return Iterate(theta, problem.coefficients, objective, solver, route)
+        return Iterate(theta, problem.exact_coefficients, objective, solver, route)

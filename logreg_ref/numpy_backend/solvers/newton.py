@@ -14,14 +14,20 @@ import numpy as np
 from ...reference.checks import Options
 from ...reference.errors import failure
 from ...reference.linesearch import line_search
-from ...reference.safeguards.precision import Progress, StepSize, has_stalled, no_step_downhill
+from ...reference.safeguards.precision import (
+    PUSHING,
+    Progress,
+    StepSize,
+    has_stalled,
+    no_step_downhill,
+)
 from ...reference.safeguards.separation import check_not_running_off, check_some_row_wrong
 from .. import tuning
 from ..arrays import Array
 from ..curvature.protocol import Age
 from ..problem import Point
 from .iterate import Iterate, State
-from .logits import check_untangled_logits
+from .rounding import check_result
 
 
 class Proposal(NamedTuple):
@@ -34,19 +40,22 @@ class Proposal(NamedTuple):
     slope: float
     distance: float
     size: StepSize | None = None
+    has_stalled: bool = False
 
 
 def newton(state: State, options: Options) -> Iterator[Iterate]:
     """Every iterate from `state` on. The last is the optimum."""
-    progress = Progress()
+    progress, ever_stalled = Progress(), False
     for _ in range(options.max_iter):
         state, proposal = propose(state, options.tol)
         if options.lam == 0:
             check_separation(state.point, proposal)
         if proposal.size is not None:
             progress = progress.after(proposal.size)
+            ever_stalled = ever_stalled or proposal.has_stalled
             if is_finished(proposal.size, progress, options.tol):
-                yield from finish(state, proposal, options.tol)
+                yield last_iterate(state, proposal)
+                check_result(state, proposal.d, ever_stalled, options.tol)
                 return
             progress.check()
         state = advance(state, proposal)
@@ -78,7 +87,7 @@ def propose_with(state: State, tol: float) -> Proposal | None:
     confirmed = None if age is Age.LENT else curvature.confirm(point, age, rough.d, tol)
     if confirmed is None or (age is Age.STALE and stalled and confirmed.size.error > tol):
         return None
-    return along(point, confirmed.d)._replace(size=confirmed.size)
+    return along(point, confirmed.d)._replace(size=confirmed.size, has_stalled=stalled)
 
 
 def along(point: Point, d: Array) -> Proposal:
@@ -127,6 +136,10 @@ def is_finished(size: StepSize, progress: Progress, tol: float) -> bool:
 def advance(state: State, proposal: Proposal) -> State:
     """The state after a line search along the proposed direction."""
     age = age_after(state, proposal.distance)
+    if proposal.size is not None and proposal.size.shift <= PUSHING:
+        # L is a parabola over so short a step, and a search would only follow rounding errors.
+        point = state.point.problem.evaluate(state.point.theta + proposal.d)
+        return State(point, state.curvature, age, proposal.slope, state.start)
     is_far = proposal.distance > tuning.FAR_DISTANCE
     # If the next step needs a Hessian, it rides on the first trial, which usually succeeds.
     with_hessian = age is Age.EXPIRED and state.curvature.is_worth_keeping and not is_far
@@ -155,10 +168,7 @@ def search(
     return t, points[t]
 
 
-def finish(state: State, proposal: Proposal, tol: float) -> Iterator[Iterate]:
+def last_iterate(state: State, proposal: Proposal) -> Iterate:
     """Take the step that proved us close. Over so short a step L is a parabola: no pass needed."""
     point = state.point
-    theta = point.theta + proposal.d
-    yield state.iterate(theta, point.objective + proposal.slope / 2, "newton")
-    if point.problem.rows.change:
-        check_untangled_logits(point.problem, theta, tol)
+    return state.iterate(point.theta + proposal.d, point.objective + proposal.slope / 2, "newton")

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 
 from ...reference.checks import Options
 from ...reference.errors import ConvergenceError
-from ...reference.safeguards.precision import check_spread, from_start_or_afresh
+from ...reference.safeguards.precision import CAREFUL_EIGENVALUE, check_spread, from_start_or_afresh
 from ...reference.safeguards.separation import check_classes, told_from_collinearity
 from .. import plan
 from ..arrays import Array
+from ..curvature.cholesky import factorise
 from ..curvature.conjugate import ConjugateGradients
 from ..curvature.protocol import Age
 from ..passes.rows import Rows
 from ..penalty import Penalty, make_penalty, plain_penalty
 from ..plan import Route
-from ..problem import Problem
+from ..problem import Point, Problem
 from .iterate import Iterate, State
 from .lbfgs import lbfgs
 from .newton import newton
@@ -45,15 +46,16 @@ def by_plan(
     shape = plan.shape_of(rows.X)
     problem = Problem(rows, penalty, plan.hessian_precision(shape, rows.tuning))
     *early_routes, last_route = plan.routes(shape, options.lam, rows.tuning, reduced)
+    last = None
     for route in early_routes:
         try:
-            for iterate in by_route(route, problem, start, options, is_last=False):
-                start = iterate.user_theta()
-                yield iterate
+            for last in by_route(route, problem, start, options, is_last=False):
+                yield last
             return
         except ConvergenceError as error:
             if error.cause != "precision":
                 raise
+        start = start if last is None else last.user_theta()
     yield from by_route(last_route, problem, start, options, is_last=True)
 
 
@@ -64,8 +66,24 @@ def by_route(
         return by_row_space(problem.rows, options)
     if route is Route.CONJUGATE_GRADIENTS:
         return by_conjugate_gradients(problem, start, options, is_last)
+    return told_from_collinearity(by_cholesky(route, problem, start, options))
+
+
+def by_cholesky(
+    route: Route, problem: Problem, start: Array | None, options: Options
+) -> Iterator[Iterate]:
+    if route is Route.CAREFUL_CHOLESKY:
+        point = better_start(problem.in_float64(), start)
+        return newton(State(*factorise(point, CAREFUL_EIGENVALUE), Age.FRESH), options)
     state = begin(problem) if start is None else with_factor(problem.evaluate_with_hessian(start))
-    return told_from_collinearity(descend(state, options))
+    return descend(state, options)
+
+
+def better_start(problem: Problem, theta: Array | None) -> Point:
+    """The point θ, unless a route that failed has left it worse than a plain start."""
+    plain = problem.evaluate(intercept_only(problem)[0])
+    given = plain if theta is None else problem.evaluate(theta)
+    return given if given.objective < plain.objective else plain
 
 
 def by_row_space(rows: Rows, options: Options) -> Iterator[Iterate]:

@@ -16,15 +16,20 @@ from scipy import linalg
 
 from ...reference.checks import Options
 from ...reference.errors import ConvergenceError, failure
-from ...reference.safeguards.precision import allowed_shift, check_logits_kept, mixing_allowance
+from ...reference.safeguards.precision import (
+    MAX_ROW_SPACES,
+    allowed_shift,
+    check_logits_kept,
+    largest_mixable,
+)
 from ..arrays import Array, Mask
 from ..passes import threads
 from ..passes.rows import Rows, floats
-from ..penalty import mean_and_scale
+from ..penalty import standardisation
 from ..problem import norm
 from ..tuning import GRAM_CELLS, GRAM_COLUMNS
 from .iterate import Iterate
-from .logits import missed_logits
+from .rounding import missed_logits
 
 
 class Reduction(NamedTuple):
@@ -53,8 +58,8 @@ class Wide:
         self.X: Array = floats(rows.X)
         self.mean, self.scale = np.zeros(rows.K), np.ones(rows.K)
         if options.standardize:
-            self.mean, self.scale = mean_and_scale(rows)
-            self.X = (self.X - self.mean) / self.scale
+            self.mean, mean_tail, self.scale = standardisation(rows)
+            self.X = (self.X - self.mean - mean_tail) / self.scale
 
     def user_theta(self, w: Array, b: float) -> Array:
         unscaled = w / self.scale
@@ -73,16 +78,17 @@ class Wide:
         residuals = -rows.signs / (1 + np.exp(rows.signs * z)) * (1 if rows.c is None else rows.c)
         return Solution(reduction.to_w(theta[:-1]), theta[-1], z, residuals)
 
-    def too_large_to_mix(self, solution: Solution, largest: Array) -> Mask:
-        """Which of columns with these `largest` cells could have moved θ, by being rounded."""
-        allowed = mixing_allowance(self.options.lam, self.options.tol, self.rows.K)
-        pull = np.abs(solution.residuals).sum() * largest
-        moves_w, moves_a_logit = pull > allowed * norm(solution.w), pull * largest > allowed
-        return np.asarray(moves_w | moves_a_logit)
+    def largest_mixable(self, solution: Solution) -> float:
+        total_residual = float(np.abs(solution.residuals).sum())
+        return largest_mixable(total_residual, norm(solution.w), self.rows.K, self.options)
+
+    def always_mixable(self) -> float:
+        """The same limit where no solution is known: no residual exceeds its row's count."""
+        return largest_mixable(sum(self.rows.class_weights()), np.inf, self.rows.K, self.options)
 
     def survived_squaring(self, solution: Solution, reduction: Reduction) -> bool:
-        longest_row = np.linalg.norm(reduction.X, axis=1).max(keepdims=True)  # no cell exceeds it
-        if self.too_large_to_mix(solution, longest_row).any():
+        longest_row = np.linalg.norm(reduction.X, axis=1).max()  # no cell exceeds it
+        if longest_row > self.largest_mixable(solution):
             return False
         error_in_w = norm(solution.w + solution.residuals @ self.X / self.options.lam)  # by (12)
         return error_in_w <= allowed_shift(self.options.tol) * norm(solution.w)
@@ -102,13 +108,23 @@ def in_row_space(wide: Wide) -> Iterator[Iterate]:
             wide.check_logits(solution)
             return
     largest = np.maximum(wide.X.max(axis=0), -wide.X.min(axis=0))
-    solution = yield from wide.attempt(by_qr(wide.X, largest, np.zeros(len(largest), bool)))
-    apart = wide.too_large_to_mix(solution, largest)
-    if apart.sum() > wide.rows.tuning.max_columns:
-        raise failure("precision", "the rows are nearly collinear")
-    if apart.any():
-        solution = yield from wide.attempt(by_qr(wide.X, largest, apart))
-    wide.check_logits(solution)
+    apart = np.zeros(len(largest), bool)
+    for _ in range(MAX_ROW_SPACES):
+        try:
+            solution = yield from wide.attempt(by_qr(wide.X, largest, apart))
+        except ConvergenceError as error:
+            too_large = largest > wide.always_mixable()
+            if error.cause != "precision" or apart[too_large].all():
+                raise
+        else:
+            too_large = largest > wide.largest_mixable(solution)
+            if apart[too_large].all():
+                wide.check_logits(solution)
+                return
+        apart = apart | too_large
+        if apart.sum() > wide.rows.tuning.max_columns:
+            break
+    raise failure("precision", "the rows are nearly collinear")
 
 
 def by_gram(X: Array) -> Reduction:

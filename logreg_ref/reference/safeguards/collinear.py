@@ -22,8 +22,8 @@ from ..linalg import (
     magnitudes,
     times,
 )
-from .exact import exact_dot
-from .precision import LITTLE_LEFT, MAX_SUBTRACTIONS, ROUNDING_SHARE, dependent, weak_share
+from .exact import exact_combine
+from .precision import LITTLE_LEFT, MAX_SUBTRACTIONS, dependent, least_remainder, weak_share
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,16 +31,20 @@ if TYPE_CHECKING:
 
 
 class Untangled(Problem):
-    """The `original` problem in new columns. Recipe j says how much of each old one is in new j."""
+    """The `original` problem in new columns. Recipe j says how much of each old one is in new j.
 
-    def __init__(self, original: Problem, recipes: "Matrix") -> None:
-        super().__init__([mix_block(block, recipes) for block in original.blocks], original.lam)
-        self.recipes = recipes
+    A share such as 1/3 needs more digits than a float has. `tails` holds the rest of each.
+    """
+
+    def __init__(self, original: Problem, recipes: "Matrix", tails: "Matrix") -> None:
+        blocks = [mix_block(block, recipes, tails) for block in original.blocks]
+        super().__init__(blocks, original.lam)
+        self.original, self.recipes, self.tails = original, recipes, tails
         pulls = [times(self.lam, recipe) for recipe in recipes]
         self.constant_hessian = [[dot(pull, recipe) for recipe in recipes] for pull in pulls]
 
     def coefficients(self, theta: "Vector") -> "Vector":
-        return combine(theta, self.recipes)
+        return add(exact_combine(theta, self.recipes), 1.0, combine(theta, self.tails))
 
     def penalty(self, theta: "Vector") -> "tuple[float, Vector]":
         value, gradient = super().penalty(self.coefficients(theta))
@@ -49,74 +53,90 @@ class Untangled(Problem):
     def penalty_hessian(self) -> "Matrix":
         return self.constant_hessian
 
+    def original_sizes(self, theta: "Vector") -> "Vector":
+        """√H_jj for the original columns."""
+        squares = self.lam
+        for old, new in zip(self.original.blocks, self.blocks):
+            squares = add(squares, 1.0, old.hessian_diagonal(new.logits(theta)))
+        if not math.isfinite(sum(squares)):
+            raise failure("overflow")
+        return [math.sqrt(square) for square in squares]
 
-def mix_block(block: Block, recipes: "Matrix") -> Block:
-    columns = [mix_columns(block.columns, recipe) for recipe in recipes[:-1]]
+
+def unchanged(original: Problem) -> Untangled:
+    M = len(original.lam)
+    return Untangled(original, diagonal_matrix([1.0] * M), diagonal_matrix([0.0] * M))
+
+
+def mix_block(block: Block, recipes: "Matrix", tails: "Matrix") -> Block:
+    columns = []
+    for recipe, tail in zip(recipes[:-1], tails):
+        column = exact_combine(recipe, block.columns)
+        columns.append(add(column, 1.0, block.logits(tail)) if any(tail) else column)
     return Block([list(row) for row in zip(*columns)], block.y, block.c)
 
 
-def mix_columns(columns: "Matrix", recipe: "Vector") -> "Vector":
-    """Σ recipe_k columns_k, with no cancellation."""
-    used = [k for k, share in enumerate(recipe) if share]
-    shares = [recipe[k] for k in used]
-    if shares == [1.0]:
-        return columns[used[0]]
-    return [exact_dot(shares, cells) for cells in zip(*[columns[k] for k in used])]
-
-
-def untangle(original: Problem, theta: "Vector") -> "tuple[Untangled, Vector]":
-    """The problem in columns that are well apart at θ, and θ in those columns.
+def untangle(
+    problem: Untangled, theta: "Vector", limit: float = MIN_EIGENVALUE
+) -> "tuple[Untangled, Vector]":
+    """The problem in columns where H at θ has no eigenvalue under `limit`, and θ in those columns.
 
     Raises if a column has nothing of its own, and no penalty gives it any.
     """
-    penalised = any(original.lam)
-    recipes = diagonal_matrix([1.0] * len(theta))
-    H = original.hessian(theta)
-    sizes = column_sizes(H)
-    check_something_left(sizes, recipes, sizes, penalised)
-    strong, weak = split_columns(H)
-    for done in range(MAX_SUBTRACTIONS):
-        recipes, theta = subtract_repeats(H, strong, weak, recipes, theta)
-        problem = Untangled(original, recipes)
+    sizes = problem.original_sizes(theta)
+    H = problem.hessian(theta)
+    check_something_left(problem, H, sizes)
+    strong, weak = split_columns(H, limit)
+    for _ in range(MAX_SUBTRACTIONS):
+        before = column_sizes(H)
+        problem, theta = subtract(problem, theta, weak, repeated_shares(H, strong, weak))
         H = problem.hessian(theta)
-        left = column_sizes(H)
-        check_something_left(left, recipes, sizes, penalised)
-        if is_nearly_singular(H):
-            strong, weak = split_columns(H)
-        elif done > 0 or all(left[j] > LITTLE_LEFT * sizes[j] for j in weak):
+        check_something_left(problem, H, sizes)
+        if is_nearly_singular(H, limit):
+            strong, weak = split_columns(H, limit)
+        elif all(math.sqrt(H[j][j]) > LITTLE_LEFT * before[j] for j in weak):
             return problem, theta
-        # Otherwise a second subtraction removes the rounding errors of the first.
-    raise dependent(weak[0], times(recipes[weak[0]], sizes), penalised)
+        # Otherwise another subtraction removes the rounding errors of this one.
+    raise dependent(weak[0], times(problem.recipes[weak[0]], sizes), any(problem.lam))
+
+
+def subtract(
+    problem: Untangled, theta: "Vector", weak: "list[int]", mixes: "Matrix"
+) -> "tuple[Untangled, Vector]":
+    """Take from each weak column its mix of the others, and give them its work in θ."""
+    recipes, tails = list(problem.recipes), list(problem.tails)
+    both = problem.recipes + problem.tails
+    for j, mix in zip(weak, mixes):
+        shares = [float(k == j) - share for k, share in enumerate(mix)]
+        recipes[j] = exact_combine(shares + shares, both)
+        tails[j] = exact_combine(shares + shares + [-1.0], both + [recipes[j]])
+        theta = add(theta, theta[j], mix)
+    return Untangled(problem.original, recipes, tails), theta
 
 
 def column_sizes(H: "Matrix") -> "Vector":
     """√H_jj: each column's length, with the rows weighted by their curvature."""
-    diagonal = [row[j] for j, row in enumerate(H)]
-    if not math.isfinite(sum(diagonal)):
-        raise failure("overflow")
-    return [math.sqrt(entry) for entry in diagonal]
+    return [math.sqrt(row[j]) for j, row in enumerate(H)]
 
 
-def is_nearly_singular(H: "Matrix") -> bool:
+def is_nearly_singular(H: "Matrix", limit: float) -> bool:
     try:
-        cholesky(H)
+        cholesky(H, limit)
     except NearlySingularError:
         return True
     return False
 
 
-def check_something_left(
-    sizes: "Vector", recipes: "Matrix", original_sizes: "Vector", penalised: bool
-) -> None:
+def check_something_left(problem: Untangled, H: "Matrix", original_sizes: "Vector") -> None:
     """Raise for a new column that is zero or, with no penalty, is only rounding error."""
-    for j, (size, recipe) in enumerate(zip(sizes, recipes)):
-        parts = times(recipe, original_sizes)
-        rounding = 0.0 if penalised else ROUNDING_SHARE * max(magnitudes(parts))
-        if size <= rounding:
+    penalised = any(problem.lam)
+    for j, size in enumerate(column_sizes(H)):
+        parts = times(problem.recipes[j], original_sizes)
+        if size <= least_remainder(penalised) * max(magnitudes(parts)):
             raise dependent(j, parts, penalised)
 
 
-def split_columns(H: "Matrix") -> "tuple[list[int], list[int]]":
+def split_columns(H: "Matrix", limit: float) -> "tuple[list[int], list[int]]":
     """The strong columns, which are well apart, and the weak ones, of which there is at least one.
 
     This is Cholesky's method with pivoting: next comes the column with most of its own left. The
@@ -128,7 +148,7 @@ def split_columns(H: "Matrix") -> "tuple[list[int], list[int]]":
     own = [1.0] * len(H)
     strong: list[int] = []
     best = weak[-1]
-    while len(weak) > 1 and own[best] > weak_share(len(H)):
+    while len(weak) > 1 and own[best] > weak_share(len(H), limit):
         weak.remove(best)
         strong.append(best)
         for j in weak:
@@ -139,18 +159,15 @@ def split_columns(H: "Matrix") -> "tuple[list[int], list[int]]":
     return strong, weak
 
 
-def subtract_repeats(
-    H: "Matrix", strong: "list[int]", weak: "list[int]", recipes: "Matrix", theta: "Vector"
-) -> "tuple[Matrix, Vector]":
-    """From each weak column, subtract the nearest mix of strong ones. θ keeps the logits."""
+def repeated_shares(H: "Matrix", strong: "list[int]", weak: "list[int]") -> "Matrix":
+    """For each weak column, the mix of strong ones that is nearest to it, as M shares."""
     C = cholesky([[H[j][k] for k in strong] for j in strong], 0.0)
     sizes = column_sizes(H)
-    recipes, theta = list(recipes), list(theta)
+    mixes = []
     for j in weak:
-        shares = backward(C, forward(C, [H[j][k] for k in strong]))
-        for k, share in zip(strong, shares):
+        shares = [0.0] * len(H)
+        for k, share in zip(strong, backward(C, forward(C, [H[j][k] for k in strong]))):
             is_noise = abs(share) * sizes[k] < MIN_EIGENVALUE * sizes[j]
-            if not is_noise:
-                recipes[j] = add(recipes[j], -share, recipes[k])
-                theta[k] += share * theta[j]
-    return recipes, theta
+            shares[k] = 0.0 if is_noise else share
+        mixes.append(shares)
+    return mixes

@@ -6,6 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from ..linalg import Matrix, Vector
+
 SPLITTER = (1 << (BITS + 1) // 2) + 1  # multiplying by this shifts a float by half its digits
 
 
@@ -28,6 +30,15 @@ def exact_dot(u: "Sequence[float]", v: "Sequence[float]") -> float:
         added = total - before
         lost += (before - (total - added)) + (product - added)
     return total + lost
+
+
+def exact_combine(shares: "Vector", vectors: "Matrix") -> "Vector":
+    """Σ shares_k vectors_k, in the same way."""
+    used = [k for k, share in enumerate(shares) if share] or [0]
+    factors = [shares[k] for k in used]
+    if factors == [1.0]:
+        return vectors[used[0]]
+    return [exact_dot(factors, entries) for entries in zip(*[vectors[k] for k in used])]
 
 
 def halves(a: float) -> "tuple[float, float]":

@@ -1,13 +1,21 @@
 """Newton's method under watch: for collinear columns, for rounding and for separation."""
 
-from ..errors import failure
-from ..floats import INF
-from ..linalg import NearlySingularError, norm
+from ..errors import ConvergenceError, failure
+from ..floats import EPS, INF, MIN_EIGENVALUE
+from ..linalg import NearlySingularError, add, dot, magnitudes, norm, solve
 from ..solvers import descend
 from ..stopping import largest_shift, relative_length
-from .collinear import untangle
+from .collinear import unchanged, untangle
 from .logits import check_same_logits
-from .precision import Progress, StepSize, has_stalled, no_step_downhill
+from .precision import (
+    CAREFUL_EIGENVALUE,
+    Progress,
+    StepSize,
+    check_noise,
+    has_stalled,
+    irregular,
+    no_step_downhill,
+)
 from .separation import check_not_running_off, check_some_row_wrong
 
 TYPE_CHECKING = False
@@ -20,32 +28,54 @@ if TYPE_CHECKING:
     from ..results import Step
 
 
-def guarded_newton(problem: "Problem", theta: "Vector", options: "Options") -> "Iterator[Step]":
-    """Newton's steps, in new variables from each point at which H is nearly singular."""
+def guarded_newton(problem: "Problem", start: "Vector", options: "Options") -> "Iterator[Step]":
+    """Newton's steps, and a more careful attempt if rounding defeats them."""
+    theta = start
+    try:
+        for step in untangling_newton(problem, start, options):
+            theta = step.theta
+            yield step
+    except ConvergenceError as error:
+        if error.cause != "precision":
+            raise
+        got_closer = problem.evaluate(theta).objective < problem.evaluate(start).objective
+        yield from in_new_variables(
+            problem, theta if got_closer else start, options, CAREFUL_EIGENVALUE
+        )
+
+
+def untangling_newton(problem: "Problem", theta: "Vector", options: "Options") -> "Iterator[Step]":
     try:
         for step in watched_newton(problem, theta, options):
             theta = step.theta
             yield step
-        return
     except NearlySingularError:
-        pass
-    # `untangle` ends with an H that can be solved, so every round takes a step.
-    for _ in range(options.max_iter):
-        untangled, start = untangle(problem, theta)
+        yield from in_new_variables(problem, theta, options, MIN_EIGENVALUE)
+
+
+def in_new_variables(
+    problem: "Problem", theta: "Vector", options: "Options", limit: float
+) -> "Iterator[Step]":
+    """Untangle the columns, and do so further at each point where H is nearly singular again."""
+    untangled = unchanged(problem)
+    for _ in range(options.max_iter):  # `untangle` leaves a sound H, so every round takes a step
+        untangled, theta = untangle(untangled, theta, limit)
         try:
-            for inner in watched_newton(untangled, start, options):
-                step = inner.translated(untangled.coefficients, "untangled")
+            for step in watched_newton(untangled, theta, options, is_suspect=True):
                 theta = step.theta
-                yield step
+                yield step.translated(untangled.coefficients, "untangled")
         except NearlySingularError:
             continue
-        for block, changed in zip(problem.blocks, untangled.blocks):
-            check_same_logits(block.X, theta, changed.logits(inner.theta), options.tol)
+        coefficients = untangled.coefficients(theta)
+        for old, new in zip(problem.blocks, untangled.blocks):
+            check_same_logits(old.X, coefficients, new.logits(theta), options.tol)
         return
     raise failure("max-iter", options.max_iter)
 
 
-def watched_newton(problem: "Problem", theta: "Vector", options: "Options") -> "Iterator[Step]":
+def watched_newton(
+    problem: "Problem", theta: "Vector", options: "Options", is_suspect: bool = False
+) -> "Iterator[Step]":
     """The plain loop's steps, until it ends or is seen to be getting nowhere."""
     least_weight = min(min(block.c) for block in problem.blocks)
     progress, last_slope = Progress(), -INF
@@ -53,11 +83,12 @@ def watched_newton(problem: "Problem", theta: "Vector", options: "Options") -> "
         yield step
         if options.lam == 0:
             check_some_row_wrong(step.objective, least_weight)
-        # Measuring a step takes a pass, so only a suspect one is measured.
+        # Measuring a step takes a pass, so a healthy one is not measured.
         if step.t == 0 or has_stalled(step.objective, step.slope, last_slope):
+            is_suspect = True
             size = size_of(problem, theta, step.direction)
             if size.is_near_enough():
-                return
+                break
             if options.lam == 0:
                 check_not_running_off(step.objective, step.slope, size.shift)
             if step.t == 0:
@@ -65,6 +96,18 @@ def watched_newton(problem: "Problem", theta: "Vector", options: "Options") -> "
             progress = progress.after(size)
             progress.check()
         theta, last_slope = step.theta, step.slope
+    if is_suspect:
+        check_noise(response_to_rounding(problem, step.theta), options.tol)
+
+
+def response_to_rounding(problem: "Problem", theta: "Vector") -> StepSize:
+    """The size of Newton's step for a made-up error in g, as large as rounding could leave."""
+    terms = [0.0] * len(theta)
+    for block in problem.blocks:
+        residuals = magnitudes(block.residuals(block.logits(theta)))
+        terms = add(terms, 1.0, [dot(residuals, magnitudes(column)) for column in block.columns])
+    error = [EPS * size * irregular(j) for j, size in enumerate(terms)]
+    return size_of(problem, theta, solve(problem.hessian(theta), error))
 
 
 def size_of(problem: "Problem", theta: "Vector", d: "Vector") -> StepSize:

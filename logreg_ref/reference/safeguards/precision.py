@@ -1,8 +1,10 @@
 """When rounding hides the optimum. These are decisions only, and both backends use them."""
 
+import math
+
 from ..checks import DEFAULT_TOL
 from ..errors import ConvergenceError, failure
-from ..floats import EPS, INF, MIN_EIGENVALUE
+from ..floats import EPS, INF
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,11 +21,15 @@ PROMISED = 8 * DEFAULT_TOL  # just under 1e-6: six digits
 # at z = 746. So a step that shifts no logit by this share of 1 + |z| is pushing none.
 PUSHING = 1e-3
 MAX_IDLE = 20  # steps in a row that gain nothing, where a healthy step doubles the digits
-# Subtracting other columns from one leaves this share of them behind, through rounding alone.
+# Subtracting other columns from one leaves this share of them behind, if the data was rounded.
 ROUNDING_SHARE = 16 * EPS
-# If it leaves less than this share, those errors may still matter beside what is left.
+# If a subtraction leaves less than this share of a column, much of it may be rounding error.
 LITTLE_LEFT = 8 * EPS**0.5
-MAX_SUBTRACTIONS = 12  # each gains at least half a float's digits, so few are ever needed
+MAX_SUBTRACTIONS = 24  # each removes at least seven digits, and columns overflow at 1e150
+# If rounding defeats a fit, a second attempt keeps H's least eigenvalue above this. That changes
+# many more columns, which is slow, but leaves three quarters of the digits.
+CAREFUL_EIGENVALUE = EPS**0.25
+MAX_ROW_SPACES = 5  # the second nearly always settles which columns to keep apart
 MAX_NAMED = 10  # columns in one message
 
 
@@ -49,14 +55,15 @@ class StepSize:
 
 
 class Progress:
-    """The least error of any step so far, and how many steps in a row have not halved it."""
+    """The error of the last step that gained, and how many steps since have not halved it."""
 
-    def __init__(self, least: float = INF, idle: int = 0) -> None:
-        self.least, self.idle = least, idle
+    def __init__(self, to_beat: float = INF, idle: int = 0) -> None:
+        self.to_beat, self.idle = to_beat, idle
 
     def after(self, size: StepSize) -> "Progress":
-        gained = size.error <= self.least / 2 or size.shift > PUSHING
-        return Progress(min(self.least, size.error), 0 if gained else self.idle + 1)
+        if size.error <= self.to_beat / 2 or size.shift > PUSHING:
+            return Progress(size.error)
+        return Progress(self.to_beat, self.idle + 1)
 
     def check(self) -> None:
         if self.idle > MAX_IDLE:
@@ -80,7 +87,7 @@ def no_step_downhill() -> ConvergenceError:
 def from_start_or_afresh(
     from_start: "Iterator[Yielded]", afresh: "Callable[[], Iterator[Yielded]]"
 ) -> "Iterator[Yielded]":
-    """Set out from the caller's guess, and begin again without it if that fails.
+    """Set out from a guess, and begin again without it if that fails.
 
     At a far guess every row is certain and has no curvature, which would pass for collinearity.
     """
@@ -103,6 +110,20 @@ def check_logits_kept(shift: float, tol: float) -> None:
         raise failure("precision", "the terms of w·x + b are huge and cancel")
 
 
+def irregular(j: int) -> float:
+    """A number from -1 to 1 that follows no pattern in j. Unlike a random one, it repeats."""
+    return math.sin((j + 1) ** 2)
+
+
+def check_noise(response: StepSize, tol: float) -> None:
+    """Raise if errors in g, as large as rounding could make them, move θ by a visible `response`.
+
+    Steps that are made of such errors are random, so one can pass the stopping test by luck.
+    """
+    if not (response.error <= allowed_shift(tol) or response.is_near_enough()):
+        raise failure("precision", "columns are nearly collinear")
+
+
 def check_spread(mean: "Vector", scale: "Vector") -> None:
     """Raise if rounding a column's mean would visibly move the standardised intercept."""
     for j, (m, s) in enumerate(zip(mean, scale)):
@@ -111,13 +132,17 @@ def check_spread(mean: "Vector", scale: "Vector") -> None:
             raise failure("precision", f"column {j} varies only in its last digits")
 
 
-def mixing_allowance(lam: float, tol: float, K: int) -> float:
-    """The limit on Σ |r_i x_ij|, per unit of accuracy, for a column that the row space may mix.
+def largest_mixable(total_residual: float, w_length: float, K: int, options: "Options") -> float:
+    """The largest cell that a column may have, if the row space is to mix it with others.
 
-    Column j's weight is -Σ r_i x_ij / λ, for residuals r, so rounding the column moves it by up to
-    ε Σ |r_i x_ij| / λ. K such errors add up like √K.
+    Column j's weight is -Σ r_i x_ij / λ, for residuals r. So rounding the column moves the weight
+    by up to ε Σ|r_i| max|x_ij| / λ, and a logit by max|x_ij| times that. K errors add up like √K.
     """
-    return float(lam * max(tol, DEFAULT_TOL) / K**0.5 / EPS)
+    if total_residual == 0:
+        return INF
+    allowed = max(options.tol, DEFAULT_TOL) / math.sqrt(K) * options.lam / (EPS * total_residual)
+    to_keep_w, to_keep_logits = allowed * w_length, math.sqrt(allowed)
+    return min(to_keep_w, to_keep_logits)
 
 
 def share_intercept(theta: "Vector", constants: "dict[int, float]", options: "Options") -> "Vector":
@@ -135,7 +160,15 @@ def share_intercept(theta: "Vector", constants: "dict[int, float]", options: "Op
     return [shares.get(j, weight) for j, weight in enumerate(theta[:-1])] + [b]
 
 
-def weak_share(M: int, limit: float = MIN_EIGENVALUE) -> float:
+def least_remainder(penalised: bool) -> float:
+    """The share of its terms that a new column must exceed, to have anything of its own.
+
+    With no penalty, a column that differs from others only by rounding counts as collinear.
+    """
+    return 0.0 if penalised else ROUNDING_SHARE
+
+
+def weak_share(M: int, limit: float) -> float:
     """A column with less than this share of its H_jj to itself is worth changing.
 
     A small eigenvalue that M columns share shows as a pivot about M times as large. The margin

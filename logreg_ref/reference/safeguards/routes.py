@@ -1,14 +1,14 @@
 """The way to the optimum. Each function wraps the next, and the innermost run the plain loop."""
 
 from ..errors import ConvergenceError, failure
-from ..floats import EPS
+from ..floats import EPS, INF
 from ..linalg import NearlySingularError, dot
 from ..solvers import descend
 from .choice import lbfgs_steps_first, suits_row_space
 from .logits import check_same_logits
 from .newton import guarded_newton, size_of
-from .precision import check_spread, from_start_or_afresh
-from .rowspace import RowSpace, too_large_to_mix
+from .precision import MAX_ROW_SPACES, check_spread, from_start_or_afresh, largest_mixable
+from .rowspace import RowSpace, columns_over
 from .separation import check_classes, told_from_collinearity
 from .standardize import Standardized
 
@@ -59,20 +59,30 @@ def in_standardized_columns(
 def in_fewest_columns(
     data: "Data", start: "Vector", options: "Options", tuning: "Tuning"
 ) -> "Iterator[Step]":
-    """Wide data is solved in its row space: a second time, if some columns must be kept apart."""
+    """Wide data is solved in its row space: again, if some columns must be kept apart."""
     if not suits_row_space(data.N, data.K, options, tuning):
         yield from in_given_columns(data, start, options, tuning)
         return
     apart: list[int] = []
-    for _ in range(2):
+    for _ in range(MAX_ROW_SPACES):
         space = RowSpace(data, apart)
-        for inner in in_given_columns(space.data, space.enter(start), options, tuning):
-            step = inner.translated(space.leave, "row-space")
-            yield step
-        apart = too_large_to_mix(data, step.theta, options)
-        if not apart:
-            break
-    check_change(data, step.theta, space.data, inner.theta, options)
+        try:
+            for inner in in_given_columns(space.data, space.enter(start), options, tuning):
+                step = inner.translated(space.leave, "row-space")
+                yield step
+        except ConvergenceError as error:
+            if error.cause != "precision":
+                raise
+            too_large = columns_over(largest_mixable(sum(data.c), INF, data.K, options), data)
+            if set(too_large) <= set(apart):
+                raise
+        else:
+            too_large = columns_over(space.mixable_at(inner.theta, options), data)
+            if set(too_large) <= set(apart):
+                check_change(data, step.theta, space.data, inner.theta, options)
+                return
+        apart = sorted(set(apart + too_large))
+    raise failure("precision", "the rows are nearly collinear")
 
 
 def check_change(
@@ -96,28 +106,35 @@ def in_given_columns(
 
 
 def first_order(
-    problem: "Problem", theta: "Vector", solver: str, max_steps: int, options: "Options"
+    problem: "Problem", start: "Vector", solver: str, max_steps: int, options: "Options"
 ) -> "Iterator[Step]":
     """Gradient descent or L-BFGS. Newton's method finishes what they cannot, where it may."""
+
+    def newton_from(theta: "Vector") -> "Iterator[Step]":
+        return told_from_collinearity(guarded_newton(problem, theta, options))
+
     if options.lam == 0:  # they would never notice that there is no optimum, so find that out first
-        for _ in told_from_collinearity(guarded_newton(problem, theta, options)):
+        for _ in newton_from(start):
             pass
-    is_stuck = False
+    theta = start
     try:
-        for step in descend(problem, theta, solver, max(options.tol, TIGHTEST_TOL), max_steps):
+        for step in descend(problem, start, solver, max(options.tol, TIGHTEST_TOL), max_steps):
             theta = step.theta
             yield step
         return
     except NearlySingularError:  # only Newton's method, in new variables, can prove the end
         pass
     except ConvergenceError as error:
-        is_stuck = error.cause == "stuck"
-        if options.solver != "auto" and not is_stuck:
+        # A solver that the caller chose is not replaced, unless it is stuck having all but arrived.
+        was_chosen = options.solver != "auto"
+        if was_chosen and not (error.cause == "stuck" and has_arrived(problem, theta, options)):
             raise
-    # A solver that the caller chose is not replaced for being stuck, unless it has all but arrived.
-    must_be_near = is_stuck and options.solver != "auto"
-    for step in guarded_newton(problem, theta, options):
-        if must_be_near and not size_of(problem, theta, step.direction).is_near_enough():
-            raise failure("stuck", solver)
-        must_be_near = False
-        yield step
+    yield from from_start_or_afresh(newton_from(theta), lambda: newton_from(start))
+
+
+def has_arrived(problem: "Problem", theta: "Vector", options: "Options") -> bool:
+    try:
+        step = next(guarded_newton(problem, theta, options))
+    except ConvergenceError:
+        return False
+    return size_of(problem, theta, step.direction).is_near_enough()

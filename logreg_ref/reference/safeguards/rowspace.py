@@ -6,7 +6,7 @@ look only there, in an orthonormal basis of the rows, which keeps ‖w‖ and wi
 
 from ..formulas import Block
 from ..linalg import add, combine, dot, magnitudes, norm
-from .precision import mixing_allowance
+from .precision import largest_mixable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,21 +35,15 @@ class RowSpace:
         w = combine(theta[:-1], self.basis) if self.basis else [0.0] * self.K
         return w + theta[-1:]
 
+    def mixable_at(self, theta: "Vector", options: "Options") -> float:
+        """The largest cell whose rounding, when mixed with others, leaves this optimum in place."""
+        block = Block(self.data.X, self.data.y, self.data.c)
+        total_residual = sum(magnitudes(block.residuals(block.logits(theta))))
+        return largest_mixable(total_residual, norm(theta[:-1] + [0.0]), self.K, options)
 
-def too_large_to_mix(data: "Data", theta: "Vector", options: "Options") -> "list[int]":
-    """The columns whose rounding, as they were mixed with others, could have moved θ."""
-    block = Block(data.X, data.y, data.c)
-    residuals = magnitudes(block.residuals(block.logits(theta)))
-    allowed, w_length = mixing_allowance(options.lam, options.tol, data.K), norm(theta[:-1])
-    found = []
-    for j, column in enumerate(block.columns[:-1]):
-        sizes = magnitudes(column)
-        pull = dot(residuals, sizes)
-        moves_w = pull > allowed * w_length
-        moves_a_logit = pull * max(sizes) > allowed
-        if moves_w or moves_a_logit:
-            found.append(j)
-    return found
+
+def columns_over(limit: float, data: "Data") -> "list[int]":
+    return [j for j in range(data.K) if any(abs(x[j]) > limit for x in data.X)]
 
 
 def new_direction(x: "Vector", basis: "Matrix") -> "Matrix":

@@ -21,13 +21,14 @@ class Standardized:
         roots = [math.sqrt(share) for share in shares]
         self.mean: Vector = []
         self.scale: Vector = []
+        columns = []
         for column in zip(*original.X):
-            mean = weighted_mean(column, shares)
-            deviation = norm(times(roots, [x - mean for x in column]))
+            mean, centred = centre(column, shares)
+            scale = norm(times(roots, centred)) or 1.0
             self.mean.append(mean)
-            self.scale.append(deviation or 1.0)
-        rows = [[(x - m) / s for x, m, s in zip(row, self.mean, self.scale)] for row in original.X]
-        self.data = original.with_rows(rows)
+            self.scale.append(scale)
+            columns.append([x / scale for x in centred])
+        self.data = original.with_rows([list(row) for row in zip(*columns)])
 
     def enter(self, theta: "Vector") -> "Vector":
         """The coefficients of the standardised columns that give the same logits as θ."""
@@ -52,8 +53,14 @@ class Standardized:
         return [[full[max(j, k)][min(j, k)] for k in range(len(H))] for j in range(len(H))]
 
 
-def weighted_mean(column: "Sequence[float]", shares: "Vector") -> float:
-    if min(column) == max(column):  # it must be exact, or rounding would pass for variance
-        return column[0]
-    rough = dot(shares, column)
-    return rough + dot(shares, [x - rough for x in column])
+def centre(column: "Sequence[float]", shares: "Vector") -> "tuple[float, Vector]":
+    """A column's mean, and the column less its mean.
+
+    The first mean is rounded, which for a timestamp can be much of its spread. So we subtract that,
+    and then the mean of what is left.
+    """
+    is_constant = min(column) == max(column)  # then rounding must not pass for variance
+    rough = column[0] if is_constant else dot(shares, column)
+    gaps = [x - rough for x in column]
+    rest = dot(shares, gaps)
+    return rough + rest, [gap - rest for gap in gaps]
