@@ -12,10 +12,9 @@ import numpy as np
 from ..reference.checks import Options, check_number, check_start
 from ..reference.errors import ConvergenceError, InputError
 from ..reference.results import Fit, follow
-from ..reference.safeguards.precision import share_intercept
-from .arrays import Given, as_matrix, as_signs, as_vector, as_weights, is_dask, to_dense
+from .arrays import Given, as_matrix, as_signs, as_vector, as_weights, is_dask
 from .passes import threads
-from .passes.rows import Rows, floats
+from .passes.rows import Rows
 from .penalty import make_penalty
 from .problem import Point, Problem
 from .scorer import Scorer
@@ -26,10 +25,6 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ..reference.checks import Departures, Numbers, Settings
-
-# Beside a huge constant column, b carries a rounding error of about ε / min(λ, 1). That shows in
-# six digits only if all of θ is under this size, over min(λ, 1), with ample margin.
-TINY_THETA = 1e-6
 
 
 def fit(
@@ -57,19 +52,7 @@ def fit(
         theta = check_start(start, rows.K)
         iterates = to_optimum(rows, None if start is None else np.array(theta), options)
         with cells_first(rows):
-            result = follow(iterates, theta, options.max_iter, call_back if callback else None)
-        return with_intercept_shared(result, rows, options)
-
-
-def with_intercept_shared(result: Fit, rows: Rows, options: Options) -> Fit:
-    """Finding the constant columns takes a pass, so it is done only where it could matter."""
-    if options.lam == 0 or math.hypot(*result.w, result.b) * min(options.lam, 1) >= TINY_THETA:
-        return result
-    counted_row = 0 if rows.c is None else rows.c.argmax()
-    first = to_dense(floats(rows.take(np.array([counted_row]))))[0]
-    _, distances, _ = rows.sum(lambda block: block.moments(first))
-    constants = {j: float(first[j]) for j in np.flatnonzero(distances == 0).tolist()}
-    return result.with_coefficients(share_intercept([*result.w, result.b], constants, options))
+            return follow(iterates, theta, options.max_iter, call_back if callback else None)
 
 
 def objective(

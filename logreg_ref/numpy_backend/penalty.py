@@ -80,15 +80,16 @@ class Penalty(NamedTuple):
         return Penalty(self.lam, scale, R)
 
 
-def plain_penalty(K: int, options: Options) -> Penalty:
+def plain_penalty(K: int, options: Options, intercept_scale: float = 1.0) -> Penalty:
     scale = np.ones(K + 1)
-    scale[-1] = options.penalize_intercept
+    scale[-1] = intercept_scale if options.penalize_intercept else 0.0
     return Penalty(options.lam, scale, np.empty((0, K + 1)))
 
 
-def make_penalty(rows: Rows, options: Options) -> Penalty:
+def make_penalty(rows: Rows, options: Options, intercept_scale: float = 1.0) -> Penalty:
+    """`reference.safeguards.constants` explains `intercept_scale`."""
     if not options.standardize:
-        return plain_penalty(rows.K, options)
+        return plain_penalty(rows.K, options, intercept_scale)
     # X stays as it is: in standardised columns the weights are s·w and the intercept b + m·w.
     mean, mean_tail, scale = standardisation(rows)
     on_weights = np.append(scale, 0.0)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..reference.errors import failure
-from ..reference.safeguards.precision import StepSize
+from ..reference.safeguards.precision import ZERO_LENGTH, ZERO_SHIFT, StepSize
 from ..reference.stopping import NEAR_ZERO
 from .arrays import Array, Indices, Precision
 from .passes.block import Block
@@ -32,18 +32,20 @@ class Point(NamedTuple):
 
     def measure(self, d: Array, small_enough: float) -> StepSize:
         """The size of the step d from here. A shift that is `small_enough` may be overstated."""
-        theta, rows = self.theta, self.problem.rows
-        shift = rows.largest(lambda block: block.largest_shift(theta, d, small_enough))
-        return self.size_of(d, shift)
+        return self.size_of(d, self.largest_shift(d, small_enough))
 
     def size_of(self, d: Array, shift: float) -> StepSize:
         """The step d from here, which moves the logits by `shift`, as equation (9) sees it."""
-        length = norm(self.problem.coefficients(d))
-        return StepSize(length, length / self.length(), shift)
+        return self.size_from(norm(self.problem.coefficients(d)), shift)
 
-    def length(self) -> float:
-        """‖θ‖, in the user's variables."""
-        return norm(self.problem.coefficients(self.theta)) + NEAR_ZERO
+    def size_from(self, length: float, shift: float) -> StepSize:
+        own_length = norm(self.problem.coefficients(self.theta))
+        from_zero = own_length <= ZERO_LENGTH and self.largest_shift(self.theta, 0.0) <= ZERO_SHIFT
+        return StepSize(length, length / (own_length + NEAR_ZERO), shift, from_zero)
+
+    def largest_shift(self, d: Array, small_enough: float) -> float:
+        theta, rows = self.theta, self.problem.rows
+        return rows.largest(lambda block: block.largest_shift(theta, d, small_enough))
 
 
 class Problem(NamedTuple):

@@ -10,14 +10,23 @@ if TYPE_CHECKING:
 
 
 class Data:
-    """Rows X, labels y of 0 and 1, and counts c above zero."""
+    """Rows X, labels y of 0 and 1, and counts c above zero.
 
-    def __init__(self, X: "Matrix", y: "Vector", c: "Vector") -> None:
+    The penalty sees the intercept as `intercept_scale` times its size: see `safeguards.constants`.
+    """
+
+    def __init__(self, X: "Matrix", y: "Vector", c: "Vector", intercept_scale: float = 1.0) -> None:
         self.X, self.y, self.c = X, y, c
+        self.intercept_scale = intercept_scale
         self.N, self.K = len(X), len(X[0])
 
     def with_rows(self, X: "Matrix") -> "Data":
-        return Data(X, self.y, self.c)
+        return Data(X, self.y, self.c, self.intercept_scale)
+
+    def constant_columns(self) -> "dict[int, float]":
+        """Each column that has the same value in every row, and that value, unless it is zero."""
+        firsts = enumerate(self.X[0])
+        return {j: first for j, first in firsts if first and all(x[j] == first for x in self.X)}
 
     def problem(self, options: "Options", block_rows: "int | None" = None) -> Problem:
         """L for these rows as they stand, in one block unless `block_rows` cuts them up."""
@@ -26,7 +35,7 @@ class Data:
         else:
             cuts = [(i, i + block_rows) for i in range(0, self.N, block_rows)]
             blocks = [Block(self.X[i:j], self.y[i:j], self.c[i:j]) for i, j in cuts]
-        on_intercept = options.lam if options.penalize_intercept else 0.0
+        on_intercept = options.lam * self.intercept_scale**2 if options.penalize_intercept else 0.0
         return Problem(blocks, [options.lam] * self.K + [on_intercept])
 
 

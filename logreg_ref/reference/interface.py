@@ -17,7 +17,6 @@ from .linalg import dot
 from .results import Step, attach, follow
 from .safeguards import routes
 from .safeguards.choice import Tuning
-from .safeguards.precision import share_intercept
 from .safeguards.separation import check_classes
 from .safeguards.standardize import Standardized
 
@@ -133,9 +132,7 @@ def fit(
     data = check_data(X, y, sample_weight)
     theta = check_start(start, data.K)
     iterates = routes.to_optimum(data, theta, options, tuning or Tuning())
-    result = follow(iterates, theta, options.max_iter, callback)
-    theta = share_intercept(result.w + [result.b], constant_columns(data.X), options)
-    return result.with_coefficients(theta)
+    return follow(iterates, theta, options.max_iter, callback)
 
 
 def steps(
@@ -173,11 +170,6 @@ def numbered_steps(data: "Data", options: Options) -> "Iterator[Step]":
     except ConvergenceError as error:
         attach(error, step.theta, step.iteration)
         raise
-
-
-def constant_columns(X: "Matrix") -> "dict[int, float]":
-    """Each column that has one value in every row, and that value."""
-    return {j: first for j, first in enumerate(X[0]) if all(x[j] == first for x in X)}
 
 
 def check_theta(w: "Numbers", b: float, X: "Rows") -> "Vector":

@@ -78,9 +78,6 @@ class Fit:
         self.objective, self.iterations = objective, iterations
         self.solver, self.route = solver, route
 
-    def with_coefficients(self, theta: "Vector") -> "Fit":
-        return Fit(theta, self.objective, self.iterations, self.solver, self.route)
-
     def __repr__(self) -> str:
         return (
             f"Fit(w={abridged(self.w)}, b={self.b:.6g}, objective={self.objective:.9g}, "

@@ -28,7 +28,7 @@ class StepError:
 
     def __init__(self, point: Point, leading: Leading) -> None:
         self.floor = Scaling(leading, least_curvatures(point.problem))  # the factor of P
-        self.theta_length = point.length()
+        self.point = point
         theta, shrink = point.theta, self.floor.shrink
         # The most that eliminating the leading columns can lengthen a vector.
         spill = 1 + norm((leading.overlap * shrink).ravel())
@@ -43,7 +43,7 @@ class StepError:
         """A size that the true step cannot exceed, if ours has this `size` and `residual`."""
         error = norm(self.floor.whiten(residual))
         length = size.length + error * self.length_reach
-        return StepSize(length, length / self.theta_length, size.shift + error * self.logit_reach)
+        return self.point.size_from(length, size.shift + error * self.logit_reach)
 
 
 def leading_reach(point: Point, leading: Leading) -> float:

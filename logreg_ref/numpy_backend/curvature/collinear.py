@@ -59,11 +59,11 @@ def untangle(
         H = hessian(problem, theta)
         left = column_sizes(H)
         check_something_left(original, among, left, recipes.T, sizes)
-        if sound_factor(H, limit) is None:
-            strong, weak = split_columns(H, limit)
-        elif (left > LITTLE_LEFT * before).all():
+        if (left < LITTLE_LEFT * before).any():
+            continue  # the same subtraction again removes the rounding errors of this one
+        if sound_factor(H, limit) is not None:
             return problem.evaluate(theta), H
-        # Otherwise another subtraction removes the rounding errors of this one.
+        strong, weak = split_columns(H, limit)
     raise dependent_column(original, among, weak[0], recipes.T[:, weak[0]] * sizes)
 
 
@@ -80,8 +80,7 @@ def original_sizes(changed: Problem, theta: Array) -> Array:
     assert changed.origin is not None
 
     def squares(block: Block) -> Array:
-        raw = type(block)(block.raw, block.signs, block.c, block.raw)
-        return raw.square_sums(block.curvatures(theta))
+        return block.unchanged().square_sums(block.curvatures(theta))
 
     return np.sqrt(changed.rows.sum(squares) + changed.origin.penalty.diagonal())
 

@@ -106,6 +106,10 @@ class Block(abc.ABC):
         X = self.with_values(lambda values: values.astype(np.float32))
         return type(self)(X, self.signs, self.c, self.raw)
 
+    def unchanged(self) -> Block:
+        """These rows in the user's own columns."""
+        return type(self)(self.raw, self.signs, self.c, self.raw)
+
     def columns_of_A(self, columns: Indices) -> Array:
         """A few columns of A, dense. The last of them must be the ones."""
         some = np.ones((len(self.signs), len(columns)))

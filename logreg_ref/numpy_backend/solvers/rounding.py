@@ -5,11 +5,17 @@ from __future__ import annotations
 import numpy as np
 
 from ...reference.floats import EPS
-from ...reference.safeguards.precision import allowed_shift, check_logits_kept, check_noise
+from ...reference.safeguards.precision import (
+    StepSize,
+    allowed_shift,
+    check_logits_kept,
+    check_noise,
+)
 from ..arrays import Array, InMemory
 from ..passes.block import Block
 from ..passes.exact import exact_product
-from ..problem import Point, Problem
+from ..passes.rows import Rows
+from ..problem import Point, norm
 from .iterate import State
 
 
@@ -18,27 +24,53 @@ def check_result(state: State, d: Array, ever_stalled: bool, tol: float) -> None
     point = state.point
     is_untangled = point.problem.rows.change is not None
     if is_untangled or ever_stalled or state.curvature.may_hide_flat_directions:
-        error = made_up_error(point)
-        check_noise(state.curvature.response(point, error, allowed_shift(tol)), tol)
+        check_noise(rounding_noise(state, tol), tol)
     if is_untangled:
-        check_untangled_logits(point.problem, point.theta + d, tol)
+        theta = point.theta + d
+        check_same_logits(point.problem.rows, theta, point.problem.exact_coefficients(theta), tol)
+
+
+def rounding_noise(state: State, tol: float) -> StepSize:
+    """How far from here rounding could hide the optimum: through errors in g, and in θ itself."""
+    point = state.point
+    theta, change = point.theta, point.problem.rows.change
+    moved = state.curvature.response(point, made_up_error(point), allowed_shift(tol) / 2)
+    last_digits = EPS * np.abs(theta)
+
+    def in_logits(block: Block) -> float:
+        terms = block.with_values(np.abs) @ last_digits[:-1] + last_digits[-1]
+        return float(block.counted(terms / (1 + np.abs(block.times(theta)))).max())
+
+    in_coefficients = last_digits
+    if change:
+        in_coefficients = change._replace(recipes=np.abs(change.recipes)).leave(last_digits)
+    length = moved.length + norm(in_coefficients)
+    return point.size_from(length, moved.shift + point.problem.rows.largest(in_logits))
 
 
 def made_up_error(point: Point) -> Array:
-    """An error in g, as large as rounding could leave."""
-    theta = point.theta
-    terms = point.problem.rows.sum(lambda block: block.size_sums(block.terms(theta).wrong))
-    return EPS * terms * np.random.default_rng(0).uniform(-1, 1, len(terms))
+    """An error in g of the size that rounding could leave, in its sums and in any new columns."""
+    theta, change = point.theta, point.problem.rows.change
+
+    def share(block: Block) -> Array:
+        residual_sizes = block.terms(theta).wrong
+        sizes = block.size_sums(residual_sizes)
+        if change:
+            of_original = block.unchanged().size_sums(residual_sizes)
+            sizes[change.columns] += of_original @ np.abs(change.tails)
+        return sizes
+
+    return EPS * point.problem.rows.sum(share) * np.random.default_rng(0).uniform(-1, 1, len(theta))
 
 
-def check_untangled_logits(problem: Problem, theta: Array, tol: float) -> None:
-    coefficients = problem.exact_coefficients(theta)
+def check_same_logits(rows: Rows, theta: Array, coefficients: Array, tol: float) -> None:
+    """Raise unless the user's `coefficients` give the logits that θ gives in these columns."""
 
     def worst(block: Block) -> float:
         missed = missed_logits(block.raw, coefficients, block.times(theta), tol)
         return float(block.counted(missed).max())
 
-    check_logits_kept(problem.rows.largest(worst), tol)
+    check_logits_kept(rows.largest(worst), tol)
 
 
 def missed_logits(X: InMemory, theta: Array, z: Array, tol: float) -> Array:

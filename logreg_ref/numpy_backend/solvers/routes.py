@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ...reference.checks import Options
 from ...reference.errors import ConvergenceError
+from ...reference.safeguards.constants import Constants
 from ...reference.safeguards.precision import CAREFUL_EIGENVALUE, check_spread, from_start_or_afresh
 from ...reference.safeguards.separation import check_classes, told_from_collinearity
 from .. import plan
@@ -17,9 +20,11 @@ from ..passes.rows import Rows
 from ..penalty import Penalty, make_penalty, plain_penalty
 from ..plan import Route
 from ..problem import Point, Problem
+from .constants import constant_columns, with_zeros
 from .iterate import Iterate, State
 from .lbfgs import lbfgs
 from .newton import newton
+from .rounding import check_same_logits
 from .rowspace import Wide, in_row_space
 from .sample import begin, intercept_only, with_factor
 
@@ -27,17 +32,38 @@ from .sample import begin, intercept_only, with_factor
 def to_optimum(rows: Rows, start: Array | None, options: Options) -> Iterator[Iterate]:
     """Every iterate after `start`, or after a start of our own. The last is the optimum."""
 
-    def afresh() -> Iterator[Iterate]:
-        return by_plan(rows, penalty, None, options)
-
     check_classes(*rows.class_weights(), options)
     penalty = make_penalty(rows, options)
     if options.standardize and options.penalize_intercept:
         check_spread(penalty.R[0].tolist(), penalty.scale[:-1].tolist())
-    if start is None:
-        yield from afresh()
-    else:
-        yield from from_start_or_afresh(by_plan(rows, penalty, start, options), afresh)
+
+    def afresh() -> Iterator[Iterate]:
+        return by_plan(rows, penalty, None, options)
+
+    try:
+        if start is None:
+            yield from afresh()
+        else:
+            yield from from_start_or_afresh(by_plan(rows, penalty, start, options), afresh)
+    except ConvergenceError as error:
+        # Finding the constant columns takes a pass, so we look only if they could be to blame.
+        values = constant_columns(rows) if error.cause == "precision" and options.lam else {}
+        if not values:
+            raise
+        yield from without_constants(rows, Constants(values, options), options)
+
+
+def without_constants(rows: Rows, constants: Constants, options: Options) -> Iterator[Iterate]:
+    others = with_zeros(rows, list(constants.values))
+    penalty = make_penalty(others, options, constants.intercept_scale)
+
+    def leave(theta: Array) -> Array:
+        return np.array(constants.leave(theta.tolist()))
+
+    for inner in by_plan(others, penalty, None, options):
+        theta = inner.user_theta()
+        yield Iterate(theta, leave, inner.objective, inner.solver, ("constants", *inner.route))
+    check_same_logits(rows, theta, leave(theta), options.tol)
 
 
 def by_plan(
@@ -63,7 +89,7 @@ def by_route(
     route: Route, problem: Problem, start: Array | None, options: Options, is_last: bool
 ) -> Iterator[Iterate]:
     if route is Route.ROW_SPACE:
-        return by_row_space(problem.rows, options)
+        return by_row_space(problem, options)
     if route is Route.CONJUGATE_GRADIENTS:
         return by_conjugate_gradients(problem, start, options, is_last)
     return told_from_collinearity(by_cholesky(route, problem, start, options))
@@ -86,11 +112,14 @@ def better_start(problem: Problem, theta: Array | None) -> Point:
     return given if given.objective < plain.objective else plain
 
 
-def by_row_space(rows: Rows, options: Options) -> Iterator[Iterate]:
-    def solve(reduced: Rows) -> Iterator[Iterate]:
-        return by_plan(reduced, plain_penalty(reduced.K, options), None, options, reduced=True)
+def by_row_space(problem: Problem, options: Options) -> Iterator[Iterate]:
+    intercept_scale = 1.0 if options.standardize else problem.penalty.scale[-1]
 
-    return in_row_space(Wide(rows, options, solve))
+    def solve(reduced: Rows) -> Iterator[Iterate]:
+        penalty = plain_penalty(reduced.K, options, intercept_scale)
+        return by_plan(reduced, penalty, None, options, reduced=True)
+
+    return in_row_space(Wide(problem.rows, options, solve))
 
 
 def by_conjugate_gradients(

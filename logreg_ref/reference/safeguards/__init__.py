@@ -8,10 +8,11 @@ Each safeguard wraps the loop in `solvers.descend`, or is entered when that loop
     rowspace      fewer variables, for more columns than rows
     newton        Newton's method, watched for trouble
     collinear     new variables, for columns that nearly repeat others
-    logits        the check that a change of variables has kept the logits
+    rounding      the checks that end a hard fit
     exact         sums of products in twice the precision
+    constants     columns that can only do the intercept's work
     precision     when rounding hides the optimum
     separation    when there is no optimum
 
-The last two hold decisions only, and the NumPy backend shares them.
+The last three hold decisions only, and the NumPy backend shares them.
 """

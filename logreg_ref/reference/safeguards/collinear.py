@@ -92,11 +92,11 @@ def untangle(
         problem, theta = subtract(problem, theta, weak, repeated_shares(H, strong, weak))
         H = problem.hessian(theta)
         check_something_left(problem, H, sizes)
-        if is_nearly_singular(H, limit):
-            strong, weak = split_columns(H, limit)
-        elif all(math.sqrt(H[j][j]) > LITTLE_LEFT * before[j] for j in weak):
+        if any(math.sqrt(H[j][j]) < LITTLE_LEFT * before[j] for j in weak):
+            continue  # the same subtraction again removes the rounding errors of this one
+        if not is_nearly_singular(H, limit):
             return problem, theta
-        # Otherwise another subtraction removes the rounding errors of this one.
+        strong, weak = split_columns(H, limit)
     raise dependent(weak[0], times(problem.recipes[weak[0]], sizes), any(problem.lam))
 
 

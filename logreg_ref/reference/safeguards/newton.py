@@ -1,21 +1,18 @@
 """Newton's method under watch: for collinear columns, for rounding and for separation."""
 
 from ..errors import ConvergenceError, failure
-from ..floats import EPS, INF, MIN_EIGENVALUE
-from ..linalg import NearlySingularError, add, dot, magnitudes, norm, solve
+from ..floats import INF, MIN_EIGENVALUE
+from ..linalg import NearlySingularError
 from ..solvers import descend
-from ..stopping import largest_shift, relative_length
-from .collinear import unchanged, untangle
-from .logits import check_same_logits
+from .collinear import Untangled, unchanged, untangle
 from .precision import (
     CAREFUL_EIGENVALUE,
     Progress,
-    StepSize,
     check_noise,
     has_stalled,
-    irregular,
     no_step_downhill,
 )
+from .rounding import check_same_logits, rounding_noise, size_of
 from .separation import check_not_running_off, check_some_row_wrong
 
 TYPE_CHECKING = False
@@ -61,7 +58,7 @@ def in_new_variables(
     for _ in range(options.max_iter):  # `untangle` leaves a sound H, so every round takes a step
         untangled, theta = untangle(untangled, theta, limit)
         try:
-            for step in watched_newton(untangled, theta, options, is_suspect=True):
+            for step in watched_newton(untangled, theta, options):
                 theta = step.theta
                 yield step.translated(untangled.coefficients, "untangled")
         except NearlySingularError:
@@ -73,12 +70,11 @@ def in_new_variables(
     raise failure("max-iter", options.max_iter)
 
 
-def watched_newton(
-    problem: "Problem", theta: "Vector", options: "Options", is_suspect: bool = False
-) -> "Iterator[Step]":
+def watched_newton(problem: "Problem", theta: "Vector", options: "Options") -> "Iterator[Step]":
     """The plain loop's steps, until it ends or is seen to be getting nowhere."""
     least_weight = min(min(block.c) for block in problem.blocks)
     progress, last_slope = Progress(), -INF
+    is_suspect = isinstance(problem, Untangled)
     for step in descend(problem, theta, "newton", options.tol, options.max_iter):
         yield step
         if options.lam == 0:
@@ -97,19 +93,5 @@ def watched_newton(
             progress.check()
         theta, last_slope = step.theta, step.slope
     if is_suspect:
-        check_noise(response_to_rounding(problem, step.theta), options.tol)
-
-
-def response_to_rounding(problem: "Problem", theta: "Vector") -> StepSize:
-    """The size of Newton's step for a made-up error in g, as large as rounding could leave."""
-    terms = [0.0] * len(theta)
-    for block in problem.blocks:
-        residuals = magnitudes(block.residuals(block.logits(theta)))
-        terms = add(terms, 1.0, [dot(residuals, magnitudes(column)) for column in block.columns])
-    error = [EPS * size * irregular(j) for j, size in enumerate(terms)]
-    return size_of(problem, theta, solve(problem.hessian(theta), error))
-
-
-def size_of(problem: "Problem", theta: "Vector", d: "Vector") -> StepSize:
-    length = norm(problem.coefficients(d))
-    return StepSize(length, relative_length(problem, theta, d), largest_shift(problem, theta, d))
+        untangled = problem if isinstance(problem, Untangled) else unchanged(problem)
+        check_noise(rounding_noise(untangled, step.theta), options.tol)

@@ -20,6 +20,10 @@ PROMISED = 8 * DEFAULT_TOL  # just under 1e-6: six digits
 # A row that Newton's step is pushing towards certainty moves by 1 or more, and exp(-z) vanishes
 # at z = 746. So a step that shifts no logit by this share of 1 + |z| is pushing none.
 PUSHING = 1e-3
+# A vector this short, which moves no logit by more than this, cannot be told from zero.
+ZERO_LENGTH, ZERO_SHIFT = EPS**0.75, 64 * EPS
+TINY_LENGTH = 4 * EPS  # six digits allows an error of 1e-15 in θ, however small θ is
+LAST_DIGITS = EPS**0.7  # a column whose spread is this share of its mean has five digits left
 MAX_IDLE = 20  # steps in a row that gain nothing, where a healthy step doubles the digits
 # Subtracting other columns from one leaves this share of them behind, if the data was rounded.
 ROUNDING_SHARE = 16 * EPS
@@ -38,19 +42,23 @@ class StepSize:
 
     `length` is ‖d‖, `relative_length` is that over ‖θ‖, and `shift` is the largest
     |a_i·d| / (1 + |z_i|). `error`, the larger of the last two, is what `tol` bounds.
+    `from_zero` says that θ itself is mere rounding error.
     """
 
-    def __init__(self, length: float, relative_length: float, shift: float) -> None:
-        self.length, self.shift = length, shift
+    def __init__(
+        self, length: float, relative_length: float, shift: float, from_zero: bool = False
+    ) -> None:
+        self.length, self.shift, self.from_zero = length, shift, from_zero
         self.error = max(relative_length, shift)
 
     def is_near_enough(self) -> bool:
         """Whether a fit that can get no nearer may end here.
 
-        A `tol` below the default asks only for as many more digits as rounding allows. And around
-        an optimum at θ = 0, a step of mere rounding error is large beside θ.
+        A `tol` below the default asks only for as many more digits as rounding allows. And where θ
+        is tiny, a step of mere rounding error is large beside it.
         """
-        mere_rounding = self.shift <= 64 * EPS and self.length <= EPS**0.75
+        allowed_length = ZERO_LENGTH if self.from_zero else TINY_LENGTH
+        mere_rounding = self.shift <= ZERO_SHIFT and self.length <= allowed_length
         return self.error <= DEFAULT_TOL or mere_rounding
 
 
@@ -110,25 +118,21 @@ def check_logits_kept(shift: float, tol: float) -> None:
         raise failure("precision", "the terms of w·x + b are huge and cancel")
 
 
-def irregular(j: int) -> float:
-    """A number from -1 to 1 that follows no pattern in j. Unlike a random one, it repeats."""
-    return math.sin((j + 1) ** 2)
+def check_noise(noise: StepSize, tol: float) -> None:
+    """Raise if rounding could visibly move the optimum, by a step of this size.
 
-
-def check_noise(response: StepSize, tol: float) -> None:
-    """Raise if errors in g, as large as rounding could make them, move θ by a visible `response`.
-
-    Steps that are made of such errors are random, so one can pass the stopping test by luck.
+    Steps that are made of rounding errors are random, so one can pass the stopping test by luck.
     """
-    if not (response.error <= allowed_shift(tol) or response.is_near_enough()):
+    check_logits_kept(noise.shift, tol)
+    if not (noise.error <= allowed_shift(tol) or noise.is_near_enough()):
         raise failure("precision", "columns are nearly collinear")
 
 
 def check_spread(mean: "Vector", scale: "Vector") -> None:
-    """Raise if rounding a column's mean would visibly move the standardised intercept."""
+    """Name a column that floats could give no useful weight: its term in w·x + b would be huge."""
     for j, (m, s) in enumerate(zip(mean, scale)):
         is_constant = s == 1
-        if not is_constant and EPS * abs(m) / 2 > DEFAULT_TOL * s:
+        if not is_constant and s < LAST_DIGITS * abs(m):
             raise failure("precision", f"column {j} varies only in its last digits")
 
 
@@ -143,21 +147,6 @@ def largest_mixable(total_residual: float, w_length: float, K: int, options: "Op
     allowed = max(options.tol, DEFAULT_TOL) / math.sqrt(K) * options.lam / (EPS * total_residual)
     to_keep_w, to_keep_logits = allowed * w_length, math.sqrt(allowed)
     return min(to_keep_w, to_keep_logits)
-
-
-def share_intercept(theta: "Vector", constants: "dict[int, float]", options: "Options") -> "Vector":
-    """θ, with the intercept's work shared among the constant columns as the penalty demands.
-
-    A solver gets their total right. But beside a huge constant, b's part is lost in its rounding.
-    """
-    total = theta[-1] + sum(value * theta[j] for j, value in constants.items())
-    if options.standardize or not options.penalize_intercept:  # b does the work at no extra cost
-        shares = dict.fromkeys(constants, 0.0)
-        b = total
-    else:  # the least penalty has each weight in proportion to its column
-        b = total / (1 + sum(value * value for value in constants.values()))
-        shares = {j: value * b for j, value in constants.items()}
-    return [shares.get(j, weight) for j, weight in enumerate(theta[:-1])] + [b]
 
 
 def least_remainder(penalised: bool) -> float:

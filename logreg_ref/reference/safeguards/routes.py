@@ -1,13 +1,15 @@
 """The way to the optimum. Each function wraps the next, and the innermost run the plain loop."""
 
+from ..data import Data
 from ..errors import ConvergenceError, failure
 from ..floats import EPS, INF
 from ..linalg import NearlySingularError, dot
 from ..solvers import descend
 from .choice import lbfgs_steps_first, suits_row_space
-from .logits import check_same_logits
-from .newton import guarded_newton, size_of
+from .constants import Constants
+from .newton import guarded_newton
 from .precision import MAX_ROW_SPACES, check_spread, from_start_or_afresh, largest_mixable
+from .rounding import check_same_logits, size_of
 from .rowspace import RowSpace, columns_over
 from .separation import check_classes, told_from_collinearity
 from .standardize import Standardized
@@ -17,7 +19,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ..checks import Options
-    from ..data import Data
     from ..formulas import Problem
     from ..linalg import Vector
     from ..results import Step
@@ -34,14 +35,31 @@ def to_optimum(
     """Every iterate after `start`, in the caller's variables. The last is the optimum."""
 
     def from_zero() -> "Iterator[Step]":
-        return solve(data, [0.0] * len(start), options, tuning)
+        return without_constants(data, [0.0] * len(start), options, tuning)
 
     check_classes(data.y.count(0), data.y.count(1), options)
-    solve = in_standardized_columns if options.standardize else in_fewest_columns
     if any(start):
-        yield from from_start_or_afresh(solve(data, start, options, tuning), from_zero)
+        yield from from_start_or_afresh(without_constants(data, start, options, tuning), from_zero)
     else:
         yield from from_zero()
+
+
+def without_constants(
+    data: "Data", start: "Vector", options: "Options", tuning: "Tuning"
+) -> "Iterator[Step]":
+    """With no penalty a constant column is collinear, and is left in to be named as such."""
+    solve = in_standardized_columns if options.standardize else in_fewest_columns
+    constants = Constants(data.constant_columns() if options.lam else {}, options)
+    if not constants.values:
+        yield from solve(data, start, options, tuning)
+        return
+    # They become zeros, so that an error still names every other column by its own number.
+    rows = [[0.0 if j in constants.values else x for j, x in enumerate(row)] for row in data.X]
+    others = Data(rows, data.y, data.c, constants.intercept_scale)
+    for inner in solve(others, constants.enter(start), options, tuning):
+        step = inner.translated(constants.leave, "constants")
+        yield step
+    check_change(data, step.theta, others, inner.theta, options)
 
 
 def in_standardized_columns(

@@ -1,0 +1,65 @@
+"""The checks that end a hard fit: could rounding have moved its optimum, or lost its logits?"""
+
+import math
+
+from ..floats import EPS
+from ..linalg import add, combine, dot, magnitudes, norm, solve
+from ..stopping import NEAR_ZERO, largest_shift
+from .collinear import Untangled
+from .exact import exact_dot
+from .precision import ZERO_LENGTH, ZERO_SHIFT, StepSize, allowed_shift, check_logits_kept
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..formulas import Problem
+    from ..linalg import Matrix, Vector
+
+
+def size_of(problem: "Problem", theta: "Vector", d: "Vector") -> StepSize:
+    length = norm(problem.coefficients(d))
+    return size_from(problem, theta, length, largest_shift(problem, theta, d))
+
+
+def size_from(problem: "Problem", theta: "Vector", length: float, shift: float) -> StepSize:
+    own_length = norm(problem.coefficients(theta))
+    from_zero = own_length <= ZERO_LENGTH and largest_shift(problem, theta, theta) <= ZERO_SHIFT
+    return StepSize(length, length / (own_length + NEAR_ZERO), shift, from_zero)
+
+
+def rounding_noise(problem: Untangled, theta: "Vector") -> StepSize:
+    """How far from θ rounding could hide the optimum: through errors in g, and in θ itself."""
+    moved = size_of(problem, theta, solve(problem.hessian(theta), made_up_error(problem, theta)))
+    last_digits = [EPS * abs(entry) for entry in theta]
+    in_coefficients = norm(combine(last_digits, [magnitudes(each) for each in problem.recipes]))
+    in_logits = 0.0
+    for block in problem.blocks:
+        for x, z in zip(block.X, block.logits(theta)):
+            in_logits = max(in_logits, dot(magnitudes(x) + [1.0], last_digits) / (1 + abs(z)))
+    return size_from(problem, theta, moved.length + in_coefficients, moved.shift + in_logits)
+
+
+def made_up_error(problem: Untangled, theta: "Vector") -> "Vector":
+    """An error in g of the size that rounding could leave, in its sums and in the new columns."""
+    terms = [0.0] * len(theta)
+    for old, new in zip(problem.original.blocks, problem.blocks):
+        residuals = magnitudes(new.residuals(new.logits(theta)))
+        of_old = [dot(residuals, magnitudes(column)) for column in old.columns]
+        terms = add(terms, 1.0, [dot(residuals, magnitudes(column)) for column in new.columns])
+        terms = add(terms, 1.0, [dot(magnitudes(tail), of_old) for tail in problem.tails])
+    # The sines follow no pattern, but unlike random numbers they are the same on every run.
+    return [EPS * size * math.sin((j + 1) ** 2) for j, size in enumerate(terms)]
+
+
+def check_same_logits(X: "Matrix", theta: "Vector", z: "Vector", tol: float) -> None:
+    """Raise unless θ gives these rows the logits z, both in floats and exactly.
+
+    Where the terms of w·x + b are huge and cancel, either can be right by luck.
+    """
+    w, b = theta[:-1], theta[-1]
+    w_sizes = magnitudes(w)
+    for x, right in zip(X, z):
+        missed = abs(dot(w, x) + b - right)
+        rounding = len(theta) * EPS * (dot(w_sizes, magnitudes(x)) + abs(b))
+        if missed + rounding > allowed_shift(tol):
+            missed = max(missed, abs(exact_dot(list(x) + [1.0], theta) - right))
+        check_logits_kept(missed / (1 + abs(right)), tol)
