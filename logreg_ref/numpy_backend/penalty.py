@@ -18,53 +18,59 @@ LEAST_SQUARE = 1e-290  # a smaller mean square may have lost its terms to underf
 CONSTANT_SHARE = 1e-9
 
 
-class Penalty(NamedTuple):
+class Penalty:
     """(λ/2) (Σ (scale_j θ_j)² + ‖R θ‖²). Each row of R ties coefficients together: usually none.
 
     If the last row holds the columns' means, `mean_tail` is what rounding cut from them. That shows
     only beside a mean that dwarfs its column's spread, and such a column is always changed.
     """
 
-    lam: float
-    scale: Array
-    R: Array
-    mean_tail: Array | None = None
+    def __init__(self, lam: float, scale: Array, R: Array, mean_tail: Array | None = None) -> None:
+        self.lam, self.scale, self.R, self.mean_tail = lam, scale, R, mean_tail
+        self.least_curvatures: Array = lam * scale * scale  # what each coefficient is sure to have
+
+    def evaluate(self, theta: Array) -> tuple[float, Array]:
+        """The penalty and its gradient."""
+        gradient = self.least_curvatures * theta
+        twice = gradient.dot(theta)
+        if len(self.R):
+            tied = self.R @ theta
+            pulls = self.lam * tied
+            gradient += pulls @ self.R
+            twice += pulls @ tied
+        return float(twice) / 2, gradient
 
     def value(self, theta: Array) -> float:
-        if self.lam == 0:  # θ may be too large to square
-            return 0.0
-        penalised = self.scale * theta
-        if len(self.R):
-            penalised = np.concatenate([penalised, self.R @ theta])
-        return float(np.dot(self.lam * penalised, penalised)) / 2
+        return self.evaluate(theta)[0]
 
     def times(self, v: Array) -> Array:
-        """The penalty's Hessian times v, which for v = θ is its gradient."""
-        product = self.scale * (self.scale * v)
-        if len(self.R):
-            product += (self.R @ v) @ self.R
-        return self.lam * product
+        """The penalty's Hessian times v."""
+        return self.evaluate(v)[1]
 
     def added_to(self, H: Array) -> Array:
         """H plus the penalty's Hessian, in H's own memory."""
-        H.flat[:: len(H) + 1] += self.lam * self.scale**2
+        H.flat[:: len(H) + 1] += self.least_curvatures
         if len(self.R):
             H += self.lam * (self.R.T @ self.R)
         return H
 
     def diagonal(self) -> Array:
         """The diagonal of the penalty's Hessian."""
-        return np.asarray(self.lam * (self.scale**2 + (self.R**2).sum(axis=0)))
+        return np.asarray(self.least_curvatures + self.lam * (self.R**2).sum(axis=0))
 
     def columns(self, columns: Indices) -> Array:
         """Some columns of the penalty's Hessian."""
-        some = self.R.T @ self.R[:, columns]
-        some[columns, np.arange(len(columns))] += self.scale[columns] ** 2
-        return self.lam * some
+        some = self.lam * (self.R.T @ self.R[:, columns])
+        some[columns, np.arange(len(columns))] += self.least_curvatures[columns]
+        return some
 
     def among(self, columns: Indices) -> Penalty:
         """The penalty on some coefficients, with the others at zero."""
         return Penalty(self.lam, self.scale[columns], self.R[:, columns])
+
+    def term_sizes(self, theta: Array) -> Array:
+        """The gradient if none of its terms cancelled."""
+        return Penalty(self.lam, self.scale, np.abs(self.R)).times(np.abs(theta))
 
     def changed(self, change: Change) -> Penalty:
         """The same penalty on the coefficients of new columns. Those in a recipe become rows."""

@@ -27,7 +27,7 @@ class Point(NamedTuple):
     H: Array | None = None
 
     def check_finite(self) -> None:
-        if not math.isfinite(self.objective + self.g.sum()):
+        if not math.isfinite(self.objective + np.add.reduce(self.g)):
             raise failure("overflow")
 
     def measure(self, d: Array, small_enough: float) -> StepSize:
@@ -80,8 +80,8 @@ class Problem(NamedTuple):
         return self.penalised(theta, loss, g, self.penalty.added_to(H))
 
     def penalised(self, theta: Array, loss: float, g: Array, H: Array | None) -> Point:
-        objective = loss + self.penalty.value(theta)
-        return Point(self, theta, objective, g + self.penalty.times(theta), H)
+        penalty, pull = self.penalty.evaluate(theta)
+        return Point(self, theta, loss + penalty, g + pull, H)
 
     def hessian(self, theta: Array) -> Array:
         precision = self.precision
@@ -117,8 +117,8 @@ class Problem(NamedTuple):
 
 def norm(v: Array) -> float:
     """‖v‖, without the overflow and underflow of squaring."""
-    largest = float(np.abs(v).max())
+    largest = float(np.maximum.reduce(np.abs(v)))
     if largest == 0:
         return 0.0
     shrunk = v / largest
-    return largest * math.sqrt(np.dot(shrunk, shrunk))
+    return largest * math.sqrt(shrunk.dot(shrunk))

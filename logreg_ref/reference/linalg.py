@@ -50,7 +50,8 @@ def combine(shares: "Vector", vectors: "Matrix") -> "Vector":
     """Σ shares_k vectors_k"""
     total = [0.0] * len(vectors[0])
     for share, v in zip(shares, vectors):
-        total = add(total, share, v)
+        if share:
+            total = add(total, share, v)
     return total
 
 

@@ -30,13 +30,12 @@ def elsewhere(function):
 @pytest.fixture(autouse=True)
 def three_threads():
     """BLAS at three threads on any machine, with no thread owning that setting."""
-    found = {library: library.threads() for library in blas.libraries()}
-    for library in found:
-        library.set_threads(3)
+    with blas.owning_nothing_afterwards():
+        limiter = threadpool_limits(3, "blas")
     assert blas_threads() == {3}
     yield
-    for library, count in found.items():
-        library.set_threads(count)
+    with blas.owning_nothing_afterwards():
+        limiter.restore_original_limits()
 
 
 def test_results_repeat_exactly_with_any_number_of_threads():
@@ -122,20 +121,13 @@ class PerThreadBlas(threading.local):
 
     num_threads = 4
 
-    @property
-    def lib_controllers(self):
-        return [self]
-
-    def limit(self, limits):
-        self.num_threads = limits
-
-    def select(self, user_api):
-        return ThreadpoolController().select(user_api=user_api)
+    def set_num_threads(self, count):
+        self.num_threads = count
 
 
 def test_limits_that_are_per_thread(monkeypatch):
     def own_limit():
-        controller.limit(2)
+        controller.set_num_threads(2)
         with threads.Team() as team:
             inside = team.size, controller.num_threads
         return inside, controller.num_threads

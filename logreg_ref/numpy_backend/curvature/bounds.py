@@ -20,14 +20,14 @@ from ..arrays import Array, Indices
 from ..passes.block import Block
 from ..problem import Point, norm
 from ..tuning import MODEST_REACH
-from .scaling import Leading, Scaling, least_curvatures
+from .scaling import Leading, Scaling
 
 
 class StepError:
     """The bounds at one point, at which `leading` must have been measured."""
 
     def __init__(self, point: Point, leading: Leading) -> None:
-        self.floor = Scaling(leading, least_curvatures(point.problem))  # the factor of P
+        self.floor = Scaling(leading, point.problem.penalty.least_curvatures)  # the factor of P
         self.point = point
         theta, shrink = point.theta, self.floor.shrink
         # The most that eliminating the leading columns can lengthen a vector.

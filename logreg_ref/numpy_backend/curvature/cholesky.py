@@ -66,24 +66,18 @@ class Factor:
 
     def confirm(self, point: Point, age: Age, d: Array, tol: float) -> Confirmed | None:
         theta, measured_at, diagonal = point.theta, self.theta, self.diagonal
-        small_enough = tol / 2  # a shift that passes even with the allowances below
 
         def share(block: Block) -> tuple[float, Drift]:
-            shift = block.largest_shift(theta, d, small_enough)
-            if age is Age.FRESH:
-                return shift, Drift(0.0, 0.0)
-            return shift, drift_of(block, theta, measured_at, diagonal)
+            drift = NO_DRIFT if age is Age.FRESH else drift_of(block, theta, measured_at, diagonal)
+            small_enough = tol / allowance(drift.calm, RESTLESS_CHANGE + FLOAT32_ERROR)
+            return block.largest_shift(theta, d, small_enough), drift
 
         shift, drift = point.problem.rows.reduce(share, worse)
-        if drift.restless:
-            change = drift.restless / least_eigenvalue(self.C, diagonal)
-            if not change <= RESTLESS_CHANGE:
-                return None
-        else:
-            change = 0.0
-        # Our H may overstate the true one by this factor, and d understate the true step by it.
-        allowance = math.exp(drift.calm) / (1 - change - FLOAT32_ERROR * self.is_float32)
-        return Confirmed(d, point.size_of(allowance * d, allowance * shift))
+        change = drift.restless / least_eigenvalue(self.C, diagonal) if drift.restless else 0.0
+        if not change <= RESTLESS_CHANGE:
+            return None
+        factor = allowance(drift.calm, change + FLOAT32_ERROR * self.is_float32)
+        return Confirmed(d, point.size_of(factor * d, factor * shift))
 
 
 class Drift(NamedTuple):
@@ -91,6 +85,14 @@ class Drift(NamedTuple):
 
     calm: float  # the largest |Δz| of the calm rows
     restless: float  # the other rows' change to H, as its trace, with H scaled to a unit diagonal
+
+
+NO_DRIFT = Drift(0.0, 0.0)
+
+
+def allowance(calm: float, other_error: float) -> float:
+    """By what factor our H may overstate the true one, and so our step understate the true step."""
+    return math.exp(calm) / (1 - other_error)
 
 
 def drift_of(block: Block, theta: Array, measured_at: Array, diagonal: Array) -> Drift:

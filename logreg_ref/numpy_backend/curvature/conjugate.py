@@ -11,18 +11,16 @@ from ...reference.errors import failure
 from ...reference.floats import MIN_EIGENVALUE
 from ...reference.safeguards.precision import StepSize
 from .. import tuning
-from ..arrays import Array, Dense, Precision
+from ..arrays import Array, Dense, Indices, Precision
 from ..problem import Point, norm
 from .bounds import StepError
 from .elimination import Elimination, eliminate_exclusive, exclusive_columns
 from .protocol import Age, Confirmed
 from .scaling import (
-    Leading,
     Scaling,
     diagonal_scaling,
     eliminate,
     leading_columns,
-    least_curvatures,
 )
 
 # Products in float32 err by 1e-7 of the largest curvature, which must not hide the least.
@@ -69,9 +67,9 @@ class ConjugateGradients:
     @staticmethod
     def start(point: Point, budget: int) -> tuple[Point, ConjugateGradients]:
         point.check_finite()
-        columns = leading_columns(point.problem, point.problem.hessian_diagonal(point.theta))
-        point, leading = eliminate(point, columns)
-        return point, ConjugateGradients(point, Preconditioning(scale(point, leading)), budget)
+        diagonal = point.problem.hessian_diagonal(point.theta)
+        point, scaled = scale(point, leading_columns(point.problem, diagonal), diagonal)
+        return point, ConjugateGradients(point, Preconditioning(scaled), budget)
 
     def renewed(self, point: Point) -> tuple[Point, ConjugateGradients]:
         point.check_finite()
@@ -81,8 +79,7 @@ class ConjugateGradients:
         has_fallen = point.objective < tuning.RESCALE_FALL * scaled.objective
         has_large_columns = len(columns) > 1  # their curvature can collapse in a single step
         if was_slow or has_fallen or has_large_columns:
-            point, leading = eliminate(point, columns)
-            scaled = scale(point, leading)
+            point, scaled = scale(point, columns, point.problem.hessian_diagonal(point.theta))
         if was_slow and not has_searched:
             has_searched, exclusive = True, exclusive_columns(point.problem.rows.X)
         if exclusive and (was_slow or has_large_columns):
@@ -163,12 +160,15 @@ def could_end_fit(size: StepSize, tol: float) -> bool:
     return size.error <= tol or size.is_near_enough()
 
 
-def scale(point: Point, leading: Leading) -> Scaled:
-    problem = point.problem
-    diagonal = problem.hessian_diagonal(point.theta)
+def scale(given: Point, columns: Indices, diagonal: Array) -> tuple[Point, Scaled]:
+    """The scaling at a point where H has this `diagonal`, with these leading `columns`."""
     if not math.isfinite(diagonal.sum()):
         raise failure("overflow")
-    least = least_curvatures(problem)
+    point, leading = eliminate(given, columns)
+    problem = point.problem
+    if problem.rows.change:  # the columns may be new
+        diagonal = problem.hessian_diagonal(point.theta)
+    least = problem.penalty.least_curvatures.copy()
     least[leading.columns] = math.inf
     spread = float((diagonal / least).sum())
     lowest, highest = FLOAT32_RANGE
@@ -180,4 +180,5 @@ def scale(point: Point, leading: Leading) -> Scaled:
         and diagonal.max() < highest
     )
     precision = np.float32 if float32_will_do else np.float64
-    return Scaled(diagonal_scaling(problem, leading, diagonal), point.objective, spread, precision)
+    scaling = diagonal_scaling(problem, leading, diagonal)
+    return point, Scaled(scaling, point.objective, spread, precision)

@@ -34,15 +34,10 @@ class Leading(NamedTuple):
 
 def leading_columns(problem: Problem, diagonal: Array) -> Indices:
     """The ones, and the largest columns beside which the penalty is lost in half of the digits."""
-    ratios = diagonal[:-1] / least_curvatures(problem)[:-1]
+    ratios = diagonal[:-1] / problem.penalty.least_curvatures[:-1]
     large = np.flatnonzero(ratios > 1 / MIN_EIGENVALUE)
     largest = large[np.argsort(-ratios[large], kind="stable")[:MAX_LEADING]]
     return np.append(np.sort(largest), problem.M - 1)
-
-
-def least_curvatures(problem: Problem) -> Array:
-    """What the penalty alone guarantees for each coefficient."""
-    return problem.penalty.lam * problem.penalty.scale**2
 
 
 def eliminate(point: Point, columns: Indices) -> tuple[Point, Leading]:
@@ -87,4 +82,6 @@ def diagonal_scaling(problem: Problem, leading: Leading, diagonal: Array) -> Sca
     """A preconditioner: what is left of each column after the elimination has size 1."""
     left = diagonal - (leading.overlap**2).sum(axis=0)
     rounding = 64 * EPS * diagonal  # the subtraction can cancel to nothing but this
-    return Scaling(leading, np.maximum(left, np.maximum(least_curvatures(problem), rounding)))
+    return Scaling(
+        leading, np.maximum(left, np.maximum(problem.penalty.least_curvatures, rounding))
+    )

@@ -8,6 +8,7 @@ to arrive lowers the setting, and the last to leave puts it back.
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import enum
 import functools
@@ -15,7 +16,7 @@ import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 # Where threadpoolctl sees no BLAS, as with Apple's Accelerate, these are all we know of a limit.
 LIMIT_VARIABLES = (
@@ -48,25 +49,17 @@ class Hold:
 class Library:
     """One BLAS. NumPy and SciPy usually bring one each."""
 
-    def __init__(self, controller: ThreadpoolController) -> None:
+    def __init__(self, controller: LibController) -> None:
         self.controller = controller
-        self.no_libraries = controller.select(user_api=[])
         self.scope = Scope.UNKNOWN
         self.holds: dict[int, Hold] = {}
 
     def threads(self) -> int:
-        return self.controller.lib_controllers[0].num_threads or 1
+        return self.controller.num_threads or 1
 
     def threads_seen_elsewhere(self) -> int:
         with ThreadPoolExecutor(1) as other:
             return other.submit(self.threads).result()
-
-    def set_threads(self, count: int) -> None:
-        # In threadpoolctl 3.8, a thread that sets OpenBLAS's limit owns it, and other threads'
-        # requests are ignored until the owner leaves its outermost `with` block. This block
-        # restores nothing. It is here so that we own nothing afterwards.
-        with self.no_libraries.limit():
-            self.controller.limit(limits=count)
 
     def holder(self) -> int:
         """The key of this thread's hold. All threads share one if they share the setting."""
@@ -75,10 +68,10 @@ class Library:
     def lower(self) -> bool:
         """Try to set one thread. The first success shows whether other threads are bound too."""
         if self.scope is not Scope.UNKNOWN:
-            self.set_threads(1)
+            self.controller.set_num_threads(1)
             return self.threads() == 1
         before = self.threads_seen_elsewhere()
-        self.set_threads(1)
+        self.controller.set_num_threads(1)
         if self.threads() != 1:
             return False
         self.scope = Scope.THREAD if self.threads_seen_elsewhere() == before else Scope.PROCESS
@@ -105,7 +98,7 @@ class Library:
         if hold.users == 0:
             del self.holds[self.holder()]
             if self.threads() == 1:  # any other number is a newer wish of the user's
-                self.set_threads(hold.allowed)
+                self.controller.set_num_threads(hold.allowed)
 
 
 @functools.cache
@@ -113,7 +106,19 @@ def libraries() -> list[Library]:
     import scipy.linalg  # noqa: F401  SciPy's BLAS must be loaded to be seen
 
     found = ThreadpoolController().select(user_api="blas")
-    return [Library(found.select(filepath=each.filepath)) for each in found.lib_controllers]
+    return [Library(controller) for controller in found.lib_controllers]
+
+
+@functools.cache
+def no_libraries() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api=[])
+
+
+def owning_nothing_afterwards() -> contextlib.AbstractContextManager[object]:
+    """In threadpoolctl 3.8, a thread that sets OpenBLAS's limit owns it: other threads' requests
+    are ignored until the owner leaves its outermost `with` block. This one restores nothing."""
+    limiter: contextlib.AbstractContextManager[object] = no_libraries().limit()
+    return limiter
 
 
 def limit_from_environment() -> int:
@@ -131,12 +136,12 @@ class SingleThreaded:
     """A context in which BLAS uses one thread. It gives the number that the user allows."""
 
     def __enter__(self) -> int:
-        with _lock:
+        with _lock, owning_nothing_afterwards():
             allowed = {library: library.acquire() for library in libraries()}
         self.held = [library for library, count in allowed.items() if count > 1]
         return min(allowed.values()) if allowed else limit_from_environment()
 
     def __exit__(self, *error: object) -> None:
-        with _lock:
+        with _lock, owning_nothing_afterwards():
             for library in self.held:
                 library.release()

@@ -35,7 +35,7 @@ class Block(abc.ABC):
     def __init__(self, X: InMemory, signs: Signs, c: Array | None, raw: InMemory) -> None:
         self.X, self.XT, self.signs, self.c, self.raw = X, X.T, signs, c, raw
         # Times the logit, this gives the log-odds of the wrong class.
-        self.against = np.negative(signs, dtype=float)
+        self.against = (-signs).astype(float)
         # A Hessian, or many products with it, are often wanted where a line search has just been.
         self.remembered_theta = b""
         self.remembered_terms: Terms
@@ -162,7 +162,7 @@ class DenseBlock(Block):
         super().__init__(X, signs, c, raw)
         # `@` keeps other threads waiting when its result is short. `dot` never does, but copies
         # any array with gaps.
-        self.dot = np.dot if X.flags.forc else operator.matmul
+        self.dot = np.ndarray.dot if X.flags.forc else operator.matmul
 
     def with_values(self, function: Callable[[Array], Array]) -> Array:
         return function(self.X)
@@ -174,9 +174,11 @@ class DenseBlock(Block):
         N, K = self.X.shape
         if precision is np.float32 or K > tuning.SHORT_ROW:
             scaled: Dense = self.X.astype(precision)
-            scaled *= np.sqrt(weights).astype(precision, copy=False)[:, None]
+            scaled *= np.sqrt(weights.astype(precision, copy=False))[:, None]
             return np.asarray(np.dot(scaled.T, scaled))  # NumPy sees the symmetry: half the work
         step = tuning.SMALL_PRODUCT // K**2
+        if step >= N:
+            return self.dot(np.multiply(self.XT, weights, order="C"), self.X)
         pieces = ((self.X[i : i + step], weights[i : i + step]) for i in range(0, N, step))
         grams = (self.dot(np.multiply(X.T, own, order="C"), X) for X, own in pieces)
         return functools.reduce(np.add, grams)

@@ -20,16 +20,22 @@ class Team:
     """A context in which `fold` has as many threads as BLAS was allowed, and BLAS has one."""
 
     def __enter__(self) -> Team:
-        self.exits = contextlib.ExitStack()
-        self.size = self.exits.enter_context(blas.SingleThreaded())
-        self.exits.enter_context(np.errstate(all="ignore"))  # results are checked for overflow
+        self.blas = blas.SingleThreaded()
+        self.size = self.blas.__enter__()
+        self.numpy_errors = np.errstate(all="ignore")  # results are checked for overflow instead
+        self.numpy_errors.__enter__()
         self.outer, _current.team = _current.team, self
         self.pool: ThreadPoolExecutor | None = None
         return self
 
     def __exit__(self, *error: object) -> None:
-        _current.team = self.outer
-        self.exits.close()
+        try:
+            if self.pool is not None:
+                self.pool.shutdown()
+        finally:  # even after a second Ctrl-C, during that wait
+            _current.team = self.outer
+            self.blas.__exit__()
+            self.numpy_errors.__exit__(None, None, None)
 
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
@@ -43,7 +49,7 @@ class Team:
     def run(self, work: Callable[[], None], threads: int) -> None:
         """Call `work` here and in up to `threads` - 1 helpers, which start on first use."""
         if self.pool is None:
-            self.pool = self.exits.enter_context(ThreadPoolExecutor(self.size - 1))
+            self.pool = ThreadPoolExecutor(self.size - 1)
         helpers = [self.pool.submit(help_with, work) for _ in range(min(self.size, threads) - 1)]
         work()
         for helper in helpers:

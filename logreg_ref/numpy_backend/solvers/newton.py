@@ -9,8 +9,6 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from ...reference.checks import Options
 from ...reference.errors import failure
 from ...reference.linesearch import line_search
@@ -92,7 +90,7 @@ def propose_with(state: State, tol: float) -> Proposal | None:
 
 def along(point: Point, d: Array) -> Proposal:
     """-g·d is Σ curvature (Δz)², and L is about Σ curvature: hence the typical Δz."""
-    slope = float(np.dot(point.g, d))
+    slope = float(point.g.dot(d))
     distance = math.sqrt(max(-slope, 0) / point.objective) if point.objective else 0.0
     return Proposal(d, slope, distance)
 
@@ -162,7 +160,7 @@ def search(
     def trial(t: float) -> tuple[float, float]:
         evaluate = problem.evaluate_with_hessian if with_hessian and t == 1 else problem.evaluate
         points[t] = evaluate(here.theta + t * d)
-        return points[t].objective, float(np.dot(points[t].g, d))
+        return points[t].objective, float(points[t].g.dot(d))
 
     t, _ = line_search(trial, here.objective, proposal.slope, flatness)
     return t, points[t]

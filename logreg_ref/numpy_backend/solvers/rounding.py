@@ -50,37 +50,45 @@ def rounding_noise(state: State, tol: float) -> StepSize:
 
 def made_up_error(point: Point) -> Array:
     """An error in g of the size that rounding could leave, in its sums and in any new columns."""
-    theta, change = point.theta, point.problem.rows.change
+    theta, rows, change = point.theta, point.problem.rows, point.problem.rows.change
+    terms = rows.sum(lambda block: block.size_sums(block.terms(theta).wrong))
+    terms += point.problem.penalty.term_sizes(theta)
+    if change:
+        of_original = rows.sum(lambda block: block.unchanged().size_sums(block.terms(theta).wrong))
+        terms[change.columns] += corrections(change.recipes, of_original)
+    return EPS * terms * np.random.default_rng(0).uniform(-1, 1, len(theta))
 
-    def share(block: Block) -> Array:
-        residual_sizes = block.terms(theta).wrong
-        sizes = block.size_sums(residual_sizes)
-        if change:
-            of_original = block.unchanged().size_sums(residual_sizes)
-            sizes[change.columns] += of_original @ np.abs(change.tails)
-        return sizes
 
-    return EPS * point.problem.rows.sum(share) * np.random.default_rng(0).uniform(-1, 1, len(theta))
+def corrections(recipes: Array, sizes: Array) -> Array:
+    """For each recipe on columns of these `sizes`, the errors that `exact_product` collects.
+
+    Their sum is rounded in its turn. A share of ±1 makes none, and none exceeds its own term.
+    """
+    parts = np.abs(recipes) * sizes[:, None]
+    errors = np.minimum(parts, EPS * parts.sum(axis=0))
+    return np.asarray(errors.sum(axis=0, where=np.abs(recipes) != 1))
 
 
 def check_same_logits(rows: Rows, theta: Array, coefficients: Array, tol: float) -> None:
     """Raise unless the user's `coefficients` give the logits that θ gives in these columns."""
 
     def worst(block: Block) -> float:
-        missed = missed_logits(block.raw, coefficients, block.times(theta), tol)
+        terms = abs(block.raw) @ np.abs(coefficients[:-1])
+        missed = missed_logits(block.raw, coefficients, block.times(theta), terms, tol)
         return float(block.counted(missed).max())
 
     check_logits_kept(rows.largest(worst), tol)
 
 
-def missed_logits(X: InMemory, theta: Array, z: Array, tol: float) -> Array:
+def missed_logits(X: InMemory, theta: Array, z: Array, terms: Array | float, tol: float) -> Array:
     """By what share of 1 + |z| θ misses each row's logit z: in floats or exactly, if that is more.
 
-    Where the terms of w·x + b are huge and cancel, either can be right by luck.
+    Where the terms of w·x + b are huge and cancel, either can be right by luck. `terms` is at least
+    Σ_j |w_j x_j|, and tells which rows need the exact sum.
     """
     w, b = theta[:-1], theta[-1]
     missed = np.abs(X @ w + b - z)
-    rounding = len(theta) * EPS * (abs(X) @ np.abs(w) + abs(b))
+    rounding = len(theta) * EPS * (terms + abs(b))
     doubtful = np.flatnonzero(missed + rounding > allowed_shift(tol) * (1 + np.abs(z)))
     if len(doubtful):
         exact = exact_product(X[doubtful], 1.0, theta[:, None])[:, 0]

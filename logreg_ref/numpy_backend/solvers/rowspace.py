@@ -86,16 +86,17 @@ class Wide:
         """The same limit where no solution is known: no residual exceeds its row's count."""
         return largest_mixable(sum(self.rows.class_weights()), np.inf, self.rows.K, self.options)
 
-    def survived_squaring(self, solution: Solution, reduction: Reduction) -> bool:
-        longest_row = np.linalg.norm(reduction.X, axis=1).max()  # no cell exceeds it
-        if longest_row > self.largest_mixable(solution):
+    def survived_squaring(self, solution: Solution, longest_row: float) -> bool:
+        if longest_row > self.largest_mixable(solution):  # no cell exceeds its row's length
             return False
         error_in_w = norm(solution.w + solution.residuals @ self.X / self.options.lam)  # by (12)
         return error_in_w <= allowed_shift(self.options.tol) * norm(solution.w)
 
-    def check_logits(self, solution: Solution) -> None:
+    def check_logits(self, solution: Solution, terms: float) -> None:
+        """`terms` is at least Σ_j |w_j x_j| for any of these rows."""
         theta, tol = self.user_theta(solution.w, solution.b), self.options.tol
-        missed = missed_logits(floats(self.rows.X), theta, solution.z, tol)
+        with_means = terms + np.abs(self.mean) @ np.abs(theta[:-1])
+        missed = missed_logits(floats(self.rows.X), theta, solution.z, with_means, tol)
         counted = missed if self.rows.c is None else missed[self.rows.c > 0]
         check_logits_kept(float(counted.max()), tol)
 
@@ -104,8 +105,9 @@ def in_row_space(wide: Wide) -> Iterator[Iterate]:
     with contextlib.suppress(ConvergenceError):
         reduction = by_gram(wide.X)
         solution = yield from wide.attempt(reduction)
-        if wide.survived_squaring(solution, reduction):
-            wide.check_logits(solution)
+        longest_row = float(np.linalg.norm(reduction.X, axis=1).max())
+        if wide.survived_squaring(solution, longest_row):
+            wide.check_logits(solution, longest_row * norm(solution.w))
             return
     largest = np.maximum(wide.X.max(axis=0), -wide.X.min(axis=0))
     apart = np.zeros(len(largest), bool)
@@ -119,7 +121,7 @@ def in_row_space(wide: Wide) -> Iterator[Iterate]:
         else:
             too_large = largest > wide.largest_mixable(solution)
             if apart[too_large].all():
-                wide.check_logits(solution)
+                wide.check_logits(solution, largest @ np.abs(solution.w))
                 return
         apart = apart | too_large
         if apart.sum() > wide.rows.tuning.max_columns:

@@ -3,7 +3,7 @@
 import math
 
 from ..floats import EPS
-from ..linalg import add, combine, dot, magnitudes, norm, solve
+from ..linalg import add, combine, dot, magnitudes, norm, solve, times
 from ..stopping import NEAR_ZERO, largest_shift
 from .collinear import Untangled
 from .exact import exact_dot
@@ -40,14 +40,28 @@ def rounding_noise(problem: Untangled, theta: "Vector") -> StepSize:
 
 def made_up_error(problem: Untangled, theta: "Vector") -> "Vector":
     """An error in g of the size that rounding could leave, in its sums and in the new columns."""
-    terms = [0.0] * len(theta)
+    of_old = of_new = [0.0] * len(theta)  # Σ |r_i a_ij| for each column
     for old, new in zip(problem.original.blocks, problem.blocks):
         residuals = magnitudes(new.residuals(new.logits(theta)))
-        of_old = [dot(residuals, magnitudes(column)) for column in old.columns]
-        terms = add(terms, 1.0, [dot(residuals, magnitudes(column)) for column in new.columns])
-        terms = add(terms, 1.0, [dot(magnitudes(tail), of_old) for tail in problem.tails])
-    # The sines follow no pattern, but unlike random numbers they are the same on every run.
-    return [EPS * size * math.sin((j + 1) ** 2) for j, size in enumerate(terms)]
+        of_old = add(of_old, 1.0, [dot(residuals, magnitudes(column)) for column in old.columns])
+        of_new = add(of_new, 1.0, [dot(residuals, magnitudes(column)) for column in new.columns])
+    pulls = magnitudes(times(problem.lam, problem.coefficients(theta)))
+    error = []
+    for j, recipe in enumerate(problem.recipes):
+        terms = of_new[j] + dot(magnitudes(recipe), pulls) + corrections(recipe, of_old)
+        # The sines follow no pattern, but unlike random numbers they are the same on every run.
+        error.append(EPS * terms * math.sin((j + 1) ** 2))
+    return error
+
+
+def corrections(recipe: "Vector", sizes: "Vector") -> float:
+    """For a recipe on columns of these `sizes`, the errors that `exact_dot` collects.
+
+    Their sum is rounded in its turn. A share of ±1 makes none, and none exceeds its own term.
+    """
+    parts = magnitudes(times(recipe, sizes))
+    largest_error = EPS * sum(parts)
+    return sum(min(part, largest_error) for part, share in zip(parts, recipe) if abs(share) != 1)
 
 
 def check_same_logits(X: "Matrix", theta: "Vector", z: "Vector", tol: float) -> None:
