@@ -94,6 +94,13 @@ class Exact:
             theta -= step * self.step_length(theta, step, moved)
         raise AssertionError("the oracle did not converge")
 
+    @mpmath.workdps(DIGITS)
+    def newton_shift(self, theta):
+        """The largest |a·d| / (1 + |z|) of equation (9), for the true Newton step d at θ."""
+        step = solve(self.hessian(theta), self.gradient(theta))
+        rows = zip(self.logits(step), self.logits(theta), self.c)
+        return float(max(abs(dz) / (1 + abs(z)) for dz, z, c in rows if c))
+
     def largest_move(self, step):
         return max(abs(dz) for dz, c in zip(self.logits(step), self.c) if c)
 

@@ -3,10 +3,13 @@
 import math
 from typing import NamedTuple
 
-from helpers import BACKENDS
+from helpers import BACKENDS, theta
+from oracle import Exact, NoOptimumError
 
-from logreg_ref import reference
+from logreg_ref import ConvergenceError, reference
 from logreg_ref.reference.safeguards import choice
+
+SIX_DIGITS, SEVEN_DIGITS = 1e-6, 1e-7
 
 
 class Route(NamedTuple):
@@ -18,6 +21,21 @@ class Route(NamedTuple):
     solver: str = "auto"
     needs_penalty: bool = False
 
+    @property
+    def may_give_up(self):
+        """Forced on badly scaled data, the reference's other solvers are documented to."""
+        return self.storage == "lists" and self.solver != "auto"
+
+    def takes(self, problem):
+        return problem["lam"] > 0 or not self.needs_penalty
+
+    def attempt(self, problem, **options):
+        """A fit or its error. A solver that may give up is not left to run for long."""
+        try:
+            return self.fit(**problem, max_iter=300 if self.may_give_up else None, **options)
+        except ConvergenceError as error:
+            return error
+
     def fit(self, X, y, **options):
         if self.storage == "lists":
             tuning = choice.Tuning(**self.tuning)
@@ -27,6 +45,38 @@ class Route(NamedTuple):
 
         X = stored(X, self.storage)
         return fit(X, y, solver=self.solver, tuning=Tuning(**self.tuning), **options)
+
+
+class Truth:
+    """The oracle's view of a problem.
+
+    It is *solvable* if it has an optimum that still has seven digits once rounded to floats. With
+    between six and seven it is *borderline*: one unit in a coefficient's last place decides.
+    """
+
+    def __init__(self, problem, results):
+        """The oracle starts from one of the `results` if it can, which only saves time."""
+        self.exact = Exact(**problem)
+        starts = [theta(fit) for fit in results if not isinstance(fit, ConvergenceError)]
+        try:
+            self.best = self.exact.optimum(starts[0] if starts and problem["lam"] else None)
+            self.rounded = self.exact.error([float(t) for t in self.best], self.best)
+        except NoOptimumError:
+            self.best, self.rounded = None, math.inf
+        self.is_solvable = self.rounded <= SEVEN_DIGITS
+
+    def verdict(self, route, result):
+        """The outcome, and if it is a fault, a detail."""
+        if isinstance(result, ConvergenceError):
+            if not self.is_solvable:
+                return "borderline" if self.rounded <= SIX_DIGITS else "rightly refused", ""
+            if route.may_give_up and result.cause in ("stuck", "max-iter"):
+                return "gave up", ""
+            return "refused", str(result)[:90]
+        if self.best is None:
+            return "missed", "there is no optimum"
+        error = self.exact.error(theta(result), self.best)
+        return ("right", "") if error <= SIX_DIGITS else ("missed", f"by {error:.1e}")
 
 
 def stored(X, storage):
@@ -63,6 +113,7 @@ NUMPY_ROUTES = {
     "numpy": Route("dense", "cholesky", {}),
     "numpy, sparse": Route("sparse", "cholesky", {}),
     "numpy, blocks": Route("dense", "cholesky", BLOCKS | NEVER_WIDE),
+    "numpy, Dask": Route("dask", "cholesky", {}),
     "numpy, float32": Route("dense", "float32", FLOAT32 | NEVER_WIDE),
     "numpy, L-BFGS": Route("dense", "lbfgs", {}, "lbfgs"),
     "numpy, sample": Route("dense", "sample-start", SAMPLE | NEVER_WIDE),

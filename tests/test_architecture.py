@@ -54,12 +54,9 @@ def test_no_import_goes_in_a_circle():
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) >= len(FILES)
 
 
-def test_the_backends_share_no_arithmetic():
-    arithmetic = {
-        f"logreg_ref.reference.{name}" for name in ("formulas", "newton", "solvers", "variables")
-    }
-    for path in (PACKAGE / "numpy_backend").glob("*.py"):
-        assert not arithmetic & set(imports(path)), path
+def test_the_textbook_needs_no_safeguard():
+    for name in ("formulas", "solvers", "linesearch", "stopping", "linalg"):
+        assert not [i for i in imports(PACKAGE / "reference" / f"{name}.py") if "safeguards" in i]
 
 
 def test_the_oracle_imports_neither_backend():

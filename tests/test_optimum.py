@@ -110,12 +110,9 @@ def test_a_far_outlier_is_not_separation(backend):
 @pytest.mark.parametrize("other", [0.0, 1e12])
 def test_huge_constant_columns_share_the_intercepts_work(backend, lam, other):
     X, y = [[1e15, other * a, 3e14] for a, _ in X6], [0, 1, 1, 0, 1, 1]
-    try:
-        found = theta(lr.fit(X, y, lam, backend=backend))
-    except lr.ConvergenceError as error:  # b's rounding, ε / λ, then dwarfs all of θ
-        assert (error.cause, lam) == ("precision", 1e-7)
-    else:
-        assert Exact(X, y, lam).error(found, Exact(X, y, lam).optimum(found)) <= 1e-6
+    model = lr.fit(X, y, lam, backend=backend)
+    assert Exact(X, y, lam).error(theta(model), Exact(X, y, lam).optimum(theta(model))) <= 1e-6
+    assert model.report.iterations < 200
 
 
 def test_a_column_that_varies_only_in_its_last_digits_cannot_be_standardised(backend):
@@ -170,3 +167,62 @@ def test_the_generator_shows_every_step_going_down(solver):
     assert all(b.objective <= a.objective + 1e-13 for a, b in zip(steps, steps[1:]))
     assert steps[1].trials[-1] == (steps[1].t, steps[1].objective)
     assert steps[-1].theta == theta(reference.fit(X6, Y6, solver=solver))
+
+
+@pytest.mark.parametrize("solver", ["gd", "lbfgs", "newton"])
+def test_a_step_names_the_solver_that_took_it(solver):
+    start, *own, last = reference.steps(X6, Y6, solver=solver)
+    assert (start.solver, {step.solver for step in own}, last.solver) == (
+        "start",
+        {solver},
+        "newton",
+    )
+    seen = []
+    fit = reference.fit(X6, Y6, solver=solver, callback=seen.append)
+    assert [each.solver for each in seen] == [step.solver for step in (*own, last)]
+    assert fit.solver == solver
+
+
+def test_fits_and_steps_print_readably():
+    assert repr(next(reference.steps(X6, Y6))) == (
+        "Step(iteration=0, solver='start', t=0, objective=4.15888308, theta=[0, 0, 0])"
+    )
+    assert "... 24 more], b=" in repr(reference.fit(*noisy(40, 30)))
+
+
+@pytest.mark.parametrize("options", [{"penalize_intercept": False}, {"lam": 0}], ids=str)
+@pytest.mark.parametrize("solver", ["auto", "gd", "lbfgs"])
+def test_steps_names_one_class(solver, options):
+    with pytest.raises(lr.ConvergenceError, match="only one class") as caught:
+        list(reference.steps(X6, [1] * 6, solver=solver, **options))
+    assert (caught.value.cause, caught.value.iterations) == ("one-class", 0)
+
+
+@pytest.mark.parametrize("lam", [0, 1.0])
+def test_a_start_at_which_every_row_is_certain_does_no_harm(backend, lam):
+    X, y = noisy(40, 2)
+    options = {"lam": lam, "penalize_intercept": False, "backend": backend}
+    assert (
+        distance(lr.fit(X, y, start=([1e6, -3e6], 1e8), **options), lr.fit(X, y, **options)) < 1e-7
+    )
+
+
+def test_an_optimum_at_zero_is_found(backend):
+    X, y = [[0.001], [0.002], [0.003], [0.003], [0.001], [0.002]], [0, 0, 0, 1, 1, 1]
+    assert theta(lr.fit(X, y, 0, backend=backend)) == pytest.approx([0, 0], abs=1e-12)
+
+
+def test_a_tiny_eigenvalue_behind_fair_pivots(backend):
+    """Each column is a thousandth of its own, and the rest is the last one's own part."""
+    base, y = noisy(60, 6)
+    X = [[row[0], *(a + b / 1000 for a, b in zip(row, row[1:]))][:4] for row in base]
+    model = lr.fit(X, y, 0, backend=backend)
+    assert "untangled" in model.report.route
+    assert Exact(X, y, 0).error(theta(model), Exact(X, y, 0).optimum()) <= 1e-6
+
+
+@pytest.mark.parametrize("size", [1e20, 1e60, 1e140])
+def test_duplicates_of_any_size(backend, size):
+    model = lr.fit([[size * a, size * a, b] for a, b in X6], Y6, backend=backend)
+    same = lr.fit([[1e9 * a, 1e9 * a, b] for a, b in X6], Y6, backend=backend)
+    assert model.logit([[size, size, 1]]) == pytest.approx(same.logit([[1e9, 1e9, 1]]), rel=1e-6)

@@ -1,5 +1,6 @@
 """What must hold for any data, under any options."""
 
+import itertools
 import math
 import random
 
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from oracle import Exact
 
 import logreg_ref as lr
+from logreg_ref import reference
 
 
 def rows_for(backend, X):
@@ -44,6 +46,16 @@ def test_gradient_matches_finite_differences(backend, point):
         moved = [[t + h * (k == j) for k, t in enumerate([*w, b])] for h in (1e-5, -1e-5)]
         up, down = (lr.objective(t[:-1], t[-1], **problem, backend=backend) for t in moved)
         assert (up - down) / 2e-5 == pytest.approx(slope, rel=1e-6, abs=1e-5)
+
+
+@given(points())
+def test_hessian_is_the_exact_one(point):
+    w, b, problem = point
+    H, exact = reference.hessian(w, b, **problem), Exact(**problem).hessian([*w, b])
+    assert [list(column) for column in zip(*H)] == H
+    for j, k in itertools.product(range(len(H)), repeat=2):
+        size = math.sqrt(exact[j][j] * exact[k][k])
+        assert H[j][k] == pytest.approx(float(exact[j][k]), abs=1e-9 * size + 1e-300)
 
 
 @given(problems())

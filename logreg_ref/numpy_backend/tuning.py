@@ -24,7 +24,7 @@ class Tuning(NamedTuple):
     direct_dense: int = 300  # with fewer rows or columns, a Hessian costs no more than the products
     direct_tall: int = 40  # with more rows for each column, a sample's Hessian is cheaper still
     direct_wide: int = 700  # with fewer rows, so is the row space
-    trial_products: int = 80  # what conjugate gradients need on well-conditioned dense data
+    trial_products: int = 120  # what conjugate gradients need on well-conditioned dense data
     slow_products: int = 15  # in one solve: past this, a better preconditioner is worth seeking
 
     # Hessians in float32, which BLAS makes twice as fast, if that repays converting the rows.
@@ -89,6 +89,7 @@ FINEST_STEP = 0.01  # and one with a smaller wastes products, since H changes on
 GOAL_MARGIN = 1 / 4  # a step aims this much nearer than its goal, as its distance is a guess
 RESCALE_FALL = 0.85  # curvature moves as L falls, so columns are rescaled when L is down to this
 MAX_LEADING = 64  # large columns that are eliminated exactly: each costs half a product
+STANDING_OUT = 1e4  # times the curvature of those that are left: with less, that gains too little
 MAX_REST = 3000  # columns in the dense part of an elimination
 ELIMINATION_ROW = 40  # stored values in a typical row, past which a sparse Hessian is too dear
 ELIMINATION_WORK = 3e4  # for each stored value: what factorising the dense part may cost

@@ -43,8 +43,11 @@ def error(model, X, y, c=None):
         spread = np.sqrt(np.average((A - P[-1]) ** 2, axis=0, weights=c))[:-1]
         P[:-1] *= np.where(spread > 0, spread, 1)[:, None]
     P[-1] *= model.penalize_intercept
-    P, p = model.lam * P.T @ P, expit(A @ t)
-    step = np.linalg.solve((A.T * (c * p * (1 - p))) @ A + P, A.T @ (c * (p - y)) + P @ t)
+    P, z, signs = model.lam * P.T @ P, A @ t, 2.0 * y - 1
+    g = A.T @ (-c * signs * expit(-signs * z)) + P @ t
+    H = (A.T * (c * expit(z) * expit(-z))) @ A + P
+    sizes = np.sqrt(H.diagonal())
+    step = np.linalg.solve(H / sizes / sizes[:, None], g / sizes) / sizes
     return max(
         np.linalg.norm(step) / np.linalg.norm(t), np.max(np.abs(A @ step) / (1 + np.abs(A @ t)))
     )
@@ -59,7 +62,7 @@ def rare_columns():
 SHAPES = {
     "tall": lambda: normal(60_000, 5) * [1, 100, 0.01, 1e4, 1] + [0, 2000, 0, 5e4, 3],
     "float32 Hessian": lambda: normal(20_000, 30),
-    "too ill for float32": lambda: normal(20_000, 30) + 300 * normal(20_000, 1, 1),
+    "too ill for float32": lambda: normal(20_000, 30) + 1000 * normal(20_000, 1, 1),
     "rare columns": rare_columns,
     "heavy tails": lambda: np.random.default_rng(0).standard_cauchy((30_000, 6)),
     "lbfgs": lambda: normal(9000, 160),

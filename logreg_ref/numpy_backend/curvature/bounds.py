@@ -32,7 +32,10 @@ class StepError:
         theta, shrink = point.theta, self.floor.shrink
         # The most that eliminating the leading columns can lengthen a vector.
         spill = 1 + norm((leading.overlap * shrink).ravel())
-        self.length_reach = shrink.max() + spill * leading_reach(point, leading)
+        by_elimination = shrink.max() + spill * leading_reach(point, leading)
+        users_penalty = (point.problem.origin or point.problem).penalty
+        by_penalty = 1 / np.sqrt(users_penalty.least_curvatures.min())  # inf if b is free
+        self.length_reach = min(by_elimination, by_penalty)
 
         def own_reach(block: Block) -> float:
             return logit_reach(block, theta, leading, shrink, spill)

@@ -14,6 +14,7 @@ from scipy.linalg import lapack
 from ...reference.errors import ConvergenceError
 from ...reference.floats import EPS, MIN_EIGENVALUE
 from ...reference.safeguards.precision import (
+    LEAST_TAIL,
     LITTLE_LEFT,
     MAX_SUBTRACTIONS,
     dependent,
@@ -94,6 +95,7 @@ def subtract(recipes: Recipes, strong: Indices, weak: Indices, shares: Array) ->
     lost += tails @ mix[:-1]
     T[:, weak] = total + lost
     tails[:, weak] = lost - (T[:, weak] - total)
+    tails[np.abs(tails) <= LEAST_TAIL * np.abs(T)] = 0
     return Recipes(T, tails)
 
 

@@ -30,7 +30,7 @@ def sound_factor(H: Array, limit: float = MIN_EIGENVALUE) -> Array | None:
 
 
 def least_eigenvalue(C: Array, diagonal: Array) -> float:
-    """LAPACK's estimate, which errs on the low side, for C Cᵀ scaled to a unit diagonal."""
+    """An estimate for C Cᵀ scaled to a unit diagonal: LAPACK's, of 1 over its inverse's norm."""
     return float(lapack.dpocon(C / np.sqrt(diagonal)[:, None], 1.0, uplo="L")[0])
 
 

@@ -15,7 +15,7 @@ from scipy.linalg import lapack
 from ...reference.floats import EPS, MIN_EIGENVALUE
 from ..arrays import Array, Indices
 from ..problem import Point, Problem
-from ..tuning import MAX_LEADING
+from ..tuning import MAX_LEADING, STANDING_OUT
 from .collinear import untangle
 from .conditioning import sound_factor
 
@@ -33,11 +33,13 @@ class Leading(NamedTuple):
 
 
 def leading_columns(problem: Problem, diagonal: Array) -> Indices:
-    """The ones, and the largest columns beside which the penalty is lost in half of the digits."""
+    """The ones, and any columns that stand out, beside which the penalty is all but lost."""
     ratios = diagonal[:-1] / problem.penalty.least_curvatures[:-1]
-    large = np.flatnonzero(ratios > 1 / MIN_EIGENVALUE)
-    largest = large[np.argsort(-ratios[large], kind="stable")[:MAX_LEADING]]
-    return np.append(np.sort(largest), problem.M - 1)
+    threshold = 1 / MIN_EIGENVALUE
+    if np.count_nonzero(ratios > threshold) and len(ratios) > MAX_LEADING:
+        largest_left = np.partition(ratios, -MAX_LEADING - 1)[-MAX_LEADING - 1]
+        threshold = max(threshold, STANDING_OUT * largest_left)
+    return np.append(np.flatnonzero(ratios > threshold), problem.M - 1)
 
 
 def eliminate(point: Point, columns: Indices) -> tuple[Point, Leading]:

@@ -40,6 +40,7 @@ class Block(abc.ABC):
         self.remembered_theta = b""
         self.remembered_terms: Terms
         self.remembered_curvatures: Array | None
+        self.float32_copy: Block | None = None
 
     def times(self, v: Array) -> Array:
         """A v, which for v = θ is the logits (1)."""
@@ -95,16 +96,17 @@ class Block(abc.ABC):
 
     def hessian_times(self, theta: Array, v: Array) -> Array:
         """In the precision of v."""
-        block = self.float32_twin if v.dtype == np.float32 else self
+        block = self.in_float32() if v.dtype == np.float32 else self
         shifts = block.times(v)
         shifts *= self.curvatures(theta)
         return block.transpose_times(shifts)
 
-    @functools.cached_property
-    def float32_twin(self) -> Block:
+    def in_float32(self) -> Block:
         """A copy that is read twice as fast."""
-        X = self.with_values(lambda values: values.astype(np.float32))
-        return type(self)(X, self.signs, self.c, self.raw)
+        if self.float32_copy is None:
+            X = self.with_values(lambda values: values.astype(np.float32))
+            self.float32_copy = type(self)(X, self.signs, self.c, self.raw)
+        return self.float32_copy
 
     def unchanged(self) -> Block:
         """These rows in the user's own columns."""

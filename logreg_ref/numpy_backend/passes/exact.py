@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple, Union
 
 import numpy as np
 
-from ..arrays import Array, Indices, InMemory, to_dense
+from ..arrays import Array, Indices, InMemory
 
 SPLITTER = 2.0**27 + 1  # multiplying by this shifts a float64 by half its digits
+
+# Where in the result, and the two factors to add there.
+Term = tuple[Union[Indices, tuple[slice, Indices]], Array, Array]
 
 
 class Change(NamedTuple):
@@ -68,22 +72,37 @@ def product_and_error(X: InMemory, last: Array | float, T: Array) -> tuple[Array
     """
     total = np.zeros((T.shape[1], X.shape[0]))
     lost = total.copy()
-    by_column = X if isinstance(X, np.ndarray) else X.tocsc()
-    for k in np.flatnonzero(T.any(axis=1)):
-        used = np.flatnonzero(T[k])
-        cells = np.asarray(last) if k == len(T) - 1 else to_dense(by_column[:, k : k + 1])[:, 0]
-        shares = T[k, used, None]
+    for place, cells, shares in terms_of(X, last, T):
         product = cells * shares
         a_high, a_low = halves(cells)
         b_high, b_low = halves(shares)
         product_error = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low
-        before = total[used]
+        before = total[place]
         after = before + product
         added = after - before
         sum_error = (before - (after - added)) + (product - added)
-        lost[used] += product_error + sum_error
-        total[used] = after
+        lost[place] += product_error + sum_error
+        total[place] = after
     return total.T, lost.T
+
+
+def terms_of(X: InMemory, last: Array | float, T: Array) -> Iterator[Term]:
+    """The terms of ([X, last] T)ᵀ that may not be zero, in batches that have one for each place."""
+    needed = np.flatnonzero(T[:-1].any(axis=1))
+    if isinstance(X, np.ndarray):
+        for k in needed:
+            used = np.flatnonzero(T[k])
+            yield used, X[:, k], T[k, used, None]
+    else:  # every row's first stored value, then every row's second, and so on
+        some, shares = X[:, needed], T[needed].T
+        lengths = np.diff(some.indptr)
+        rows = np.arange(len(lengths))
+        for position in range(lengths.max(initial=0)):
+            rows = rows[lengths[rows] > position]
+            stored = some.indptr[rows] + position
+            yield (slice(None), rows), some.data[stored], shares[:, some.indices[stored]]
+    used = np.flatnonzero(T[-1])
+    yield used, np.asarray(last), T[-1, used, None]
 
 
 def halves(a: Array) -> tuple[Array, Array]:

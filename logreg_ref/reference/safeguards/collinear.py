@@ -23,7 +23,14 @@ from ..linalg import (
     times,
 )
 from .exact import exact_combine
-from .precision import LITTLE_LEFT, MAX_SUBTRACTIONS, dependent, least_remainder, weak_share
+from .precision import (
+    LEAST_TAIL,
+    LITTLE_LEFT,
+    MAX_SUBTRACTIONS,
+    dependent,
+    least_remainder,
+    weak_share,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -109,7 +116,8 @@ def subtract(
     for j, mix in zip(weak, mixes):
         shares = [float(k == j) - share for k, share in enumerate(mix)]
         recipes[j] = exact_combine(shares + shares, both)
-        tails[j] = exact_combine(shares + shares + [-1.0], both + [recipes[j]])
+        cut = exact_combine(shares + shares + [-1.0], both + [recipes[j]])
+        tails[j] = [a if abs(a) > LEAST_TAIL * abs(b) else 0.0 for a, b in zip(cut, recipes[j])]
         theta = add(theta, theta[j], mix)
     return Untangled(problem.original, recipes, tails), theta
 

@@ -29,6 +29,8 @@ MAX_IDLE = 20  # steps in a row that gain nothing, where a healthy step doubles 
 ROUNDING_SHARE = 16 * EPS
 # If a subtraction leaves less than this share of a column, much of it may be rounding error.
 LITTLE_LEFT = 8 * EPS**0.5
+# A share's tail is about EPS of it. One far smaller is the error of a share that needs none.
+LEAST_TAIL = EPS**1.5
 MAX_SUBTRACTIONS = 24  # each removes at least seven digits, and columns overflow at 1e150
 # If rounding defeats a fit, a second attempt keeps H's least eigenvalue above this. That changes
 # many more columns, which is slow, but leaves three quarters of the digits.
