@@ -24,7 +24,7 @@ class Tuning(NamedTuple):
     direct_dense: int = 300  # with fewer rows or columns, a Hessian costs no more than the products
     direct_tall: int = 40  # with more rows for each column, a sample's Hessian is cheaper still
     direct_wide: int = 700  # with fewer rows, so is the row space
-    trial_products: int = 120  # what conjugate gradients need on well-conditioned dense data
+    trial_products: int = 80  # what conjugate gradients need on well-conditioned dense data
     slow_products: int = 15  # in one solve: past this, a better preconditioner is worth seeking
 
     # Hessians in float32, which BLAS makes twice as fast, if that repays converting the rows.

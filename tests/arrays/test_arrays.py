@@ -66,7 +66,7 @@ SHAPES = {
     "rare columns": rare_columns,
     "heavy tails": lambda: np.random.default_rng(0).standard_cauchy((30_000, 6)),
     "lbfgs": lambda: normal(9000, 160),
-    "conjugate gradients": lambda: normal(900, 320),
+    "conjugate gradients": lambda: normal(3000, 320),
     "too ill for them": lambda: (
         normal(900, 320) @ (np.logspace(-3, 1, 320)[:, None] * normal(320, 320))
     ),

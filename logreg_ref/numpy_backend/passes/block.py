@@ -121,11 +121,11 @@ class Block(abc.ABC):
 
     def square_sums(self, weights: Array) -> Array:
         """Σ_i weights_i a_ij², for each column of A."""
-        return np.append(self.with_values(np.square).T @ weights, weights.sum())
+        return np.append(self.dot(self.with_values(np.square).T, weights), weights.sum())
 
     def size_sums(self, weights: Array) -> Array:
         """Σ_i weights_i |a_ij|, for each column of A."""
-        return np.append(self.with_values(np.abs).T @ weights, weights.sum())
+        return np.append(self.dot(self.with_values(np.abs).T, weights), weights.sum())
 
     def square_lengths(self, rows: Indices, weights: Array) -> Array:
         """Σ_j weights_j a_ij², for each of some rows of A."""
@@ -168,9 +168,6 @@ class DenseBlock(Block):
 
     def with_values(self, function: Callable[[Array], Array]) -> Array:
         return function(self.X)
-
-    def square_sums(self, weights: Array) -> Array:
-        return np.append(np.einsum("i,ij,ij->j", weights, self.X, self.X), weights.sum())
 
     def feature_gram(self, weights: Array, precision: Precision) -> Array:
         N, K = self.X.shape
