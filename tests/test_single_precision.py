@@ -65,13 +65,12 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
 @pytest.fixture(scope="module")
 def board():
-    sys.meta_path.insert(0, Loader())
-    try:
-        rounded = importlib.import_module("board")
-    finally:
-        del sys.meta_path[0]
+    loader = Loader()
+    sys.meta_path.insert(0, loader)  # it stays, as safeguards are imported when they are needed
+    rounded = importlib.import_module("board")
     assert rounded.floats.EPS == 2.0**-23
-    return rounded
+    yield rounded
+    sys.meta_path.remove(loader)
 
 
 def floats(X):

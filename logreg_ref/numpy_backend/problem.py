@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..reference.errors import failure
-from ..reference.safeguards.precision import ZERO_LENGTH, ZERO_SHIFT, StepSize
+from ..reference.safeguards.progress import ZERO_LENGTH, ZERO_SHIFT, StepSize
 from ..reference.stopping import NEAR_ZERO
 from .arrays import Array, Indices, Precision
 from .passes.block import Block

@@ -2,6 +2,7 @@
 
 from .checks import check_labels, check_rows, check_weights
 from .formulas import Block, Problem
+from .linalg import times
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +23,11 @@ class Data:
 
     def with_rows(self, X: "Matrix") -> "Data":
         return Data(X, self.y, self.c, self.intercept_scale)
+
+    def with_zeros(self, columns: "list[int]", intercept_scale: float) -> "Data":
+        """These columns set to zero. They stay, so that every other column keeps its number."""
+        kept = [0.0 if j in columns else 1.0 for j in range(self.K)]
+        return Data([times(kept, x) for x in self.X], self.y, self.c, intercept_scale)
 
     def constant_columns(self) -> "dict[int, float]":
         """Each column that has the same value in every row, and that value, unless it is zero."""

@@ -51,6 +51,9 @@ class Block:
 
     Each label y is kept as a sign, 2y - 1. The probability of the wrong class is then
     sig(-sign z) for both classes, and we never form 1 - p, which has no digits left near p = 1.
+
+    Each list is finished by a simple step of its own. On MicroPython that packs its floats
+    together, where they would otherwise lie among temporaries and fragment the heap.
     """
 
     def __init__(self, X: "Matrix", y: "Vector", c: "Vector") -> None:
@@ -62,11 +65,12 @@ class Block:
     def logits(self, theta: "Vector") -> "Vector":
         """z_i = w·x_i + b, equation (1)."""
         w, b = theta[:-1], theta[-1]
-        return [dot(w, x) + b for x in self.X]
+        products = [dot(w, x) for x in self.X]
+        return [product + b for product in products]
 
     def loss(self, z: "Vector") -> float:
         """Σ c_i log(1 + exp(-sign_i z_i)), the sum in equation (3)."""
-        return dot(self.c, [softplus(-sign * zi) for sign, zi in zip(self.signs, z)])
+        return sum(ci * softplus(-sign * zi) for ci, sign, zi in zip(self.c, self.signs, z))
 
     def residuals(self, z: "Vector") -> "Vector":
         """c_i (p_i - y_i), the first derivative of row i's loss."""
@@ -74,8 +78,8 @@ class Block:
 
     def curvatures(self, z: "Vector") -> "Vector":
         """c_i p_i (1 - p_i), the second derivative of row i's loss."""
-        odds = [math.exp(-abs(zi)) for zi in z]
-        return [ci * e / (1 + e) / (1 + e) for ci, e in zip(self.c, odds)]
+        odds = (math.exp(-abs(zi)) for zi in z)
+        return times(self.c, [e / (1 + e) ** 2 for e in odds])
 
     def gradient(self, z: "Vector") -> "Vector":
         """Σ c_i (p_i - y_i) a_i, the sum in equation (4)."""
@@ -93,6 +97,7 @@ class Block:
         return H
 
     def hessian_diagonal(self, z: "Vector") -> "Vector":
+        """The diagonal alone, at the cost of a gradient."""
         curvatures = self.curvatures(z)
         return [dot(times(curvatures, column), column) for column in self.columns]
 

@@ -18,7 +18,6 @@ from .results import Step, attach, follow
 from .safeguards import routes
 from .safeguards.choice import Tuning
 from .safeguards.separation import check_classes
-from .safeguards.standardize import Standardized
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
     from .formulas import Problem
     from .linalg import Matrix, Vector
     from .results import Fit
+    from .safeguards.standardize import Standardized
 
 
 def logit(w: "Numbers", b: float, X: "Rows") -> "Vector":
@@ -152,7 +152,7 @@ def steps(
     """
     options = Options(lam, **settings)
     data = check_data(X, y, sample_weight)
-    return numbered_steps(Standardized(data).data if options.standardize else data, options)
+    return numbered_steps(standardized(data).data if options.standardize else data, options)
 
 
 def numbered_steps(data: "Data", options: Options) -> "Iterator[Step]":
@@ -170,6 +170,12 @@ def numbered_steps(data: "Data", options: Options) -> "Iterator[Step]":
     except ConvergenceError as error:
         attach(error, step.theta, step.iteration)
         raise
+
+
+def standardized(data: "Data") -> "Standardized":
+    from .safeguards.standardize import Standardized
+
+    return Standardized(data)
 
 
 def check_theta(w: "Numbers", b: float, X: "Rows") -> "Vector":
@@ -190,5 +196,5 @@ def problem_at(
     data = check_data(X, y, sample_weight)
     if not options.standardize:
         return data.problem(options), theta, None
-    change = Standardized(data)
+    change = standardized(data)
     return change.data.problem(options), change.enter(theta), change

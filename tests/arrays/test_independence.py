@@ -16,7 +16,8 @@ from logreg_ref import numpy_backend, reference
 
 # What the NumPy backend may use of the reference. None of these computes with the rows.
 DECISIONS = {"checks", "errors", "linesearch", "results", "certificate"}
-DECISIONS |= {"safeguards.constants", "safeguards.precision", "safeguards.separation"}
+SAFEGUARDS = ["constants", "dependence", "precision", "progress", "separation"]
+DECISIONS |= {f"safeguards.{name}" for name in SAFEGUARDS}
 # The certificate's last formulas, and the constants' shares, work on lists of coefficients.
 LISTS = {"linalg", "safeguards.exact"}
 MODULES = pkgutil.walk_packages(numpy_backend.__path__, "logreg_ref.numpy_backend.")

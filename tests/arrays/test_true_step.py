@@ -13,7 +13,7 @@ from logreg_ref.numpy_backend.curvature.protocol import Age
 from logreg_ref.numpy_backend.curvature.scaling import eliminate
 from logreg_ref.numpy_backend.interface import point_at
 from logreg_ref.reference.checks import Options
-from logreg_ref.reference.safeguards.precision import StepSize
+from logreg_ref.reference.safeguards.progress import StepSize
 
 CG = "conjugate-gradients"
 

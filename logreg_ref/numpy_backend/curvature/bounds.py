@@ -15,7 +15,7 @@ import math
 
 import numpy as np
 
-from ...reference.safeguards.precision import StepSize
+from ...reference.safeguards.progress import StepSize
 from ..arrays import Array, Indices
 from ..passes.block import Block
 from ..problem import Point, norm

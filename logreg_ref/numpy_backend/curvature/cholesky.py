@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ...reference.floats import MIN_EIGENVALUE
-from ...reference.safeguards.precision import StepSize
+from ...reference.safeguards.progress import StepSize
 from ..arrays import Array
 from ..passes.block import Block
 from ..problem import Point, Problem

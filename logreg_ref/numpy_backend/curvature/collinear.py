@@ -13,7 +13,7 @@ from scipy.linalg import lapack
 
 from ...reference.errors import ConvergenceError
 from ...reference.floats import EPS, MIN_EIGENVALUE
-from ...reference.safeguards.precision import (
+from ...reference.safeguards.dependence import (
     LEAST_TAIL,
     LITTLE_LEFT,
     MAX_SUBTRACTIONS,

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...reference.errors import failure
 from ...reference.floats import MIN_EIGENVALUE
-from ...reference.safeguards.precision import StepSize
+from ...reference.safeguards.progress import StepSize
 from .. import tuning
 from ..arrays import Array, Dense, Indices, Precision
 from ..problem import Point, norm

@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 from typing import NamedTuple, Protocol
 
-from ...reference.safeguards.precision import StepSize
+from ...reference.safeguards.progress import StepSize
 from ..arrays import Array
 from ..problem import Point
 

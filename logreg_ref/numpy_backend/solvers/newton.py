@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ...reference.checks import Options
 from ...reference.errors import failure
 from ...reference.linesearch import line_search
-from ...reference.safeguards.precision import (
+from ...reference.safeguards.progress import (
     PUSHING,
     Progress,
     StepSize,

@@ -5,12 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from ...reference.floats import EPS
-from ...reference.safeguards.precision import (
-    StepSize,
-    allowed_shift,
-    check_logits_kept,
-    check_noise,
-)
+from ...reference.safeguards.precision import allowed_shift, check_logits_kept, check_noise
+from ...reference.safeguards.progress import StepSize
 from ..arrays import Array, InMemory
 from ..passes.block import Block
 from ..passes.exact import exact_product

@@ -22,8 +22,7 @@ from ..linalg import (
     magnitudes,
     times,
 )
-from .exact import exact_combine
-from .precision import (
+from .dependence import (
     LEAST_TAIL,
     LITTLE_LEFT,
     MAX_SUBTRACTIONS,
@@ -31,6 +30,7 @@ from .precision import (
     least_remainder,
     weak_share,
 )
+from .exact import exact_combine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

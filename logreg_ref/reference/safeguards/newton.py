@@ -4,15 +4,8 @@ from ..errors import ConvergenceError, failure
 from ..floats import INF, MIN_EIGENVALUE
 from ..linalg import NearlySingularError
 from ..solvers import descend
-from .collinear import Untangled, unchanged, untangle
-from .precision import (
-    CAREFUL_EIGENVALUE,
-    Progress,
-    check_noise,
-    has_stalled,
-    no_step_downhill,
-)
-from .rounding import check_same_logits, rounding_noise, size_of
+from .precision import CAREFUL_EIGENVALUE, check_noise
+from .progress import Progress, has_stalled, no_step_downhill
 from .separation import check_not_running_off, check_some_row_wrong
 
 TYPE_CHECKING = False
@@ -42,27 +35,39 @@ def guarded_newton(problem: "Problem", start: "Vector", options: "Options") -> "
 
 
 def untangling_newton(problem: "Problem", theta: "Vector", options: "Options") -> "Iterator[Step]":
+    """In the given columns for as long as H can be solved in them."""
+    watch = Watch(problem, options)
     try:
-        for step in watched_newton(problem, theta, options):
+        for step in watch.steps(theta):
             theta = step.theta
             yield step
     except NearlySingularError:
         yield from in_new_variables(problem, theta, options, MIN_EIGENVALUE)
+        return
+    if watch.ever_stalled:
+        from .collinear import unchanged
+        from .rounding import rounding_noise
+
+        check_noise(rounding_noise(unchanged(problem), theta), options.tol)
 
 
 def in_new_variables(
     problem: "Problem", theta: "Vector", options: "Options", limit: float
 ) -> "Iterator[Step]":
     """Untangle the columns, and do so further at each point where H is nearly singular again."""
+    from .collinear import unchanged, untangle
+    from .rounding import check_same_logits, rounding_noise
+
     untangled = unchanged(problem)
     for _ in range(options.max_iter):  # `untangle` leaves a sound H, so every round takes a step
         untangled, theta = untangle(untangled, theta, limit)
         try:
-            for step in watched_newton(untangled, theta, options):
+            for step in Watch(untangled, options).steps(theta):
                 theta = step.theta
                 yield step.translated(untangled.coefficients, "untangled")
         except NearlySingularError:
             continue
+        check_noise(rounding_noise(untangled, theta), options.tol)
         coefficients = untangled.coefficients(theta)
         for old, new in zip(problem.blocks, untangled.blocks):
             check_same_logits(old.X, coefficients, new.logits(theta), options.tol)
@@ -70,28 +75,39 @@ def in_new_variables(
     raise failure("max-iter", options.max_iter)
 
 
-def watched_newton(problem: "Problem", theta: "Vector", options: "Options") -> "Iterator[Step]":
-    """The plain loop's steps, until it ends or is seen to be getting nowhere."""
-    least_weight = min(min(block.c) for block in problem.blocks)
-    progress, last_slope = Progress(), -INF
-    is_suspect = isinstance(problem, Untangled)
-    for step in descend(problem, theta, "newton", options.tol, options.max_iter):
-        yield step
-        if options.lam == 0:
-            check_some_row_wrong(step.objective, least_weight)
-        # Measuring a step takes a pass, so a healthy one is not measured.
-        if step.t == 0 or has_stalled(step.objective, step.slope, last_slope):
-            is_suspect = True
-            size = size_of(problem, theta, step.direction)
-            if size.is_near_enough():
-                break
+class Watch:
+    """Runs the plain loop, and notes whether its steps are getting anywhere."""
+
+    def __init__(self, problem: "Problem", options: "Options") -> None:
+        self.problem, self.options = problem, options
+        self.progress = Progress()
+        self.ever_stalled = False
+
+    def steps(self, theta: "Vector") -> "Iterator[Step]":
+        problem, options = self.problem, self.options
+        least_weight = min(min(block.c) for block in problem.blocks)
+        last_slope = -INF
+        for step in descend(problem, theta, "newton", options.tol, options.max_iter):
+            yield step
             if options.lam == 0:
-                check_not_running_off(step.objective, step.slope, size.shift)
-            if step.t == 0:
-                raise no_step_downhill()
-            progress = progress.after(size)
-            progress.check()
-        theta, last_slope = step.theta, step.slope
-    if is_suspect:
-        untangled = problem if isinstance(problem, Untangled) else unchanged(problem)
-        check_noise(rounding_noise(untangled, step.theta), options.tol)
+                check_some_row_wrong(step.objective, least_weight)
+            is_suspect = step.t == 0 or has_stalled(step.objective, step.slope, last_slope)
+            if is_suspect and self.can_get_no_nearer(theta, step):
+                return
+            theta, last_slope = step.theta, step.slope
+
+    def can_get_no_nearer(self, theta: "Vector", step: "Step") -> bool:
+        """Measure a stalled step from θ, which takes a pass. Raise if the fit is hopeless."""
+        from .rounding import size_of
+
+        self.ever_stalled = True
+        size = size_of(self.problem, theta, step.direction)
+        if size.is_near_enough():
+            return True
+        if self.options.lam == 0:
+            check_not_running_off(step.objective, step.slope, size.shift)
+        if step.t == 0:
+            raise no_step_downhill()
+        self.progress = self.progress.after(size)
+        self.progress.check()
+        return False

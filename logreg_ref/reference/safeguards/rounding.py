@@ -7,7 +7,8 @@ from ..linalg import add, combine, dot, magnitudes, norm, solve, times
 from ..stopping import NEAR_ZERO, largest_shift
 from .collinear import Untangled
 from .exact import exact_dot
-from .precision import ZERO_LENGTH, ZERO_SHIFT, StepSize, allowed_shift, check_logits_kept
+from .precision import allowed_shift, check_logits_kept
+from .progress import ZERO_LENGTH, ZERO_SHIFT, StepSize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

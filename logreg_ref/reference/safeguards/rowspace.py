@@ -42,8 +42,8 @@ class RowSpace:
         return largest_mixable(total_residual, norm(theta[:-1] + [0.0]), self.K, options)
 
 
-def columns_over(limit: float, data: "Data") -> "list[int]":
-    return [j for j in range(data.K) if any(abs(x[j]) > limit for x in data.X)]
+def columns_over(limit: float, data: "Data") -> "set[int]":
+    return {j for j in range(data.K) if any(abs(x[j]) > limit for x in data.X)}
 
 
 def new_direction(x: "Vector", basis: "Matrix") -> "Matrix":

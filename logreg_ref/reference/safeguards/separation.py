@@ -6,7 +6,7 @@ loss. Only a penalty stops that.
 
 from ..errors import ConvergenceError, failure
 from ..floats import EPS
-from .precision import PUSHING
+from .progress import PUSHING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
