@@ -13,6 +13,7 @@ ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 IRIS = EXAMPLES / "iris.csv"
 COMMAND = [sys.executable, "-m", "logreg_ref"]
+NEVER = 600  # seconds: a wait this long is a hang, not a busy machine
 BACKENDS = ["reference"] + ["numpy"] * bool(importlib.util.find_spec("scipy"))
 ROUTES = [("reference", "auto")] + [("numpy", s) for s in ("auto", "lbfgs") if "numpy" in BACKENDS]
 

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import COMMAND, EXAMPLES, IRIS, distance, example, noisy
+from helpers import COMMAND, EXAMPLES, IRIS, NEVER, distance, example, noisy
 
 import logreg_ref as lr
 from logreg_ref.cli import common, parser
@@ -96,7 +96,7 @@ def test_predict_streams_from_a_pipe_into_one_that_closes(cli):
     cli(*FIT, "-o", "m.json")
     predict = shlex.join([*COMMAND, "predict", "m.json", "-"])
     endless = f"(head -1 {shlex.quote(str(IRIS))}; yes 5,3,5,2,x) | {predict} | head -2"
-    result = subprocess.run(endless, shell=True, capture_output=True, text=True, timeout=60)
+    result = subprocess.run(endless, shell=True, capture_output=True, text=True, timeout=NEVER)
     assert (result.stdout.split()[0], result.stderr) == ("probability,prediction", "")
 
 

@@ -1,5 +1,6 @@
 import json
 import os
+import select
 import sys
 import threading
 import time
@@ -8,13 +9,14 @@ from xml.etree import ElementTree
 
 import make_vectors
 import pytest
-from helpers import COMMAND
+from helpers import COMMAND, NEVER
 from wrong import Implementation
 
 import logreg_ref as lr
 from logreg_ref import reference
 from logreg_ref.conformance import assert_conforms, check
 from logreg_ref.conformance.mistakes import ADVICE
+from logreg_ref.conformance.process import Process
 
 COMBINATIONS = [
     ("intercept-unpenalized", "tie-to-zero"),
@@ -40,9 +42,8 @@ def test_the_vectors_are_current():
 
 @pytest.mark.parametrize("profile", ["core", "hard", "float32"])
 def test_our_backends_pass_through_the_protocol(cli, backend, profile):
-    result = cli(
-        "check", "--json", "--profile", profile, "--", *COMMAND, "serve", "--backend", backend
-    )
+    serve = [*COMMAND, "serve", "--backend", backend]
+    result = cli("check", "--json", "--profile", profile, "--timeout", NEVER, "--", *serve)
     report = json.loads(result.stdout)
     assert (result.returncode, report["conforms"], report["diagnoses"]) == (0, True, [])
     assert report["passed"] == len(report["cases"]) >= 30
@@ -95,7 +96,8 @@ def test_unsupported_is_untested_and_nothing_tested_fails():
     some = check(SimpleNamespace(objective=lr.objective))
     assert (some.conforms, some.counts["passed"]) == (True, 6)
     nothing = check(
-        python("import sys\nfor _ in sys.stdin: print('{\"unsupported\": true}', flush=True)")
+        python("import sys\nfor _ in sys.stdin: print('{\"unsupported\": true}', flush=True)"),
+        timeout=NEVER,
     )
     assert not nothing
     assert "nothing was tested" in nothing.text()
@@ -105,7 +107,7 @@ def test_unsupported_is_untested_and_nothing_tested_fails():
 @pytest.mark.parametrize(
     ("script", "status", "words"),
     [
-        ("import time; time.sleep(60)", "timeout", "no reply within"),
+        ("import time; time.sleep(9999)", "timeout", "no reply within"),
         ("raise SystemExit('the reason')", "crash", "status 1 | the reason"),
         ("while True: print('x' * 9999, end='')", "garbled", "a line of over"),
         ("while True: print('\\x1b[2Jhello')", "garbled", "not JSON"),
@@ -116,7 +118,7 @@ def test_unsupported_is_untested_and_nothing_tested_fails():
     ],
 )
 def test_a_broken_candidate_gets_a_verdict_for_each_case(script, status, words):
-    verdict = check(python(script), timeout=0.5 if status == "timeout" else 10)
+    verdict = check(python(script), timeout=0.5 if status == "timeout" else NEVER)
     assert not verdict.conforms
     assert {result.status for result in verdict.results} == {status}
     assert words in verdict.results[0].detail
@@ -125,14 +127,23 @@ def test_a_broken_candidate_gets_a_verdict_for_each_case(script, status, words):
     assert json.loads(verdict.json())["diagnoses"] == []
 
 
-def test_a_hung_candidate_and_its_children_are_ended(tmp_path):
+def test_a_hung_candidate_and_its_children_are_ended(tmp_path, monkeypatch):
+    def start_and_wait_for_its_child(self):
+        child = start(self)
+        assert child.stdout.readline() == b"ready\n"
+        return child
+
     fifo = tmp_path / "fifo"  # it reaches its end once no process holds it open
     os.mkfifo(fifo)
-    reader = os.open(fifo, os.O_RDONLY | os.O_NONBLOCK)
-    check(["sh", "-c", f"exec 3>'{fifo}'; echo here >&3; sleep 60 & sleep 60"], timeout=0.5)
-    os.set_blocking(reader, True)
-    with open(reader) as file:
-        assert file.read().startswith("here")
+    reader, start = os.open(fifo, os.O_RDONLY | os.O_NONBLOCK), Process.start
+    monkeypatch.setattr(Process, "start", start_and_wait_for_its_child)
+    script = f"exec 3>'{fifo}'; sleep 9999 & echo here >&3; echo ready; sleep 9999"
+    check(["sh", "-c", script], timeout=0.1)
+    said = b""
+    while select.select([reader], [], [], NEVER)[0] and (more := os.read(reader, 100)):
+        said += more
+    assert said.startswith(b"here") and os.read(reader, 1) == b""
+    os.close(reader)
 
 
 def test_a_hung_object_is_ended():
@@ -141,10 +152,10 @@ def test_a_hung_object_is_ended():
             time.sleep(0.01)
 
     before = set(threading.enumerate())
-    verdict = check(SimpleNamespace(fit=spin, objective=lr.objective), timeout=0.3)
+    verdict = check(SimpleNamespace(fit=spin), timeout=0.3)
     assert {r.status for r in verdict.failures} == {"timeout"}
     for thread in set(threading.enumerate()) - before:
-        thread.join(5)
+        thread.join(NEVER)
         assert not thread.is_alive()
 
 

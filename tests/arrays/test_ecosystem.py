@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 import sklearn
 import test_tables
-from helpers import EXAMPLES, distance, example
+from helpers import EXAMPLES, NEVER, distance, example
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
@@ -148,7 +148,7 @@ def test_our_estimator_conforms():
     ],
 )
 def test_the_adapters_get_the_documented_verdicts(script, conforms, diagnoses):
-    verdict = check([sys.executable, EXAMPLES / f"{script}.py"], timeout=60)
+    verdict = check([sys.executable, EXAMPLES / f"{script}.py"], timeout=NEVER)
     assert (verdict.conforms, verdict.diagnoses, verdict.unexplained) == (conforms, diagnoses, [])
 
 

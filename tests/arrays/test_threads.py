@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import dask.array as da
 import pytest
-from helpers import theta
+from helpers import NEVER, theta
 from test_arrays import labels, normal
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
@@ -15,7 +15,6 @@ from logreg_ref.numpy_backend.passes import blas, threads
 
 X = normal(80_000, 20)
 Y = labels(X)
-NEVER = 600  # seconds: a wait this long is a deadlock, not a busy machine
 
 
 def blas_threads():

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import EXAMPLES, ROOT, example
+from helpers import EXAMPLES, NEVER, ROOT, example
 
 from logreg_ref.conformance import assert_conforms
 
@@ -23,7 +23,7 @@ def project(tmp_path):
 def micropython(project, script, *options):
     (project / "main.py").write_text(script)
     command = ["micropython", *options, "main.py"]
-    result = subprocess.run(command, cwd=project, capture_output=True, text=True, timeout=120)
+    result = subprocess.run(command, cwd=project, capture_output=True, text=True, timeout=NEVER)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
 
@@ -34,7 +34,7 @@ def test_it_conforms(project, runtime, profile):
     command = [runtime, project / "serve_copy.py"]
     if runtime == "pyodide":
         command = ["node", HERE / "pyodide.mjs", project]
-    assert_conforms(command, profile, timeout=60)
+    assert_conforms(command, profile, timeout=NEVER)
 
 
 def test_iris_fits_in_192_kilobytes(project):
