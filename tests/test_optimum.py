@@ -226,3 +226,11 @@ def test_duplicates_of_any_size(backend, size):
     model = lr.fit([[size * a, size * a, b] for a, b in X6], Y6, backend=backend)
     same = lr.fit([[1e9 * a, 1e9 * a, b] for a, b in X6], Y6, backend=backend)
     assert model.logit([[size, size, 1]]) == pytest.approx(same.logit([[1e9, 1e9, 1]]), rel=1e-6)
+
+
+@pytest.mark.parametrize("size", [1e30, 1e100])
+def test_an_outlier_is_pushed_for_as_many_steps_as_it_takes(backend, size):
+    X, y = [*([a, 0.0] for a, _ in X6), [0.0, size]], [*Y6, 1]
+    w = lr.fit(X, y, backend=backend).w[1]
+    z = w * size + lr.fit([x[:1] for x in X6], Y6).b
+    assert math.log(w) == pytest.approx(math.log(size) - z, rel=1e-6)  # λw = size · exp(-z)

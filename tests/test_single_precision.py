@@ -57,7 +57,7 @@ class Loader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             single=single,
             sum=lambda values: functools.reduce(lambda a, b: single(a + b), values, 0),
             math=SimpleNamespace(
-                **{k: getattr(math, k) for k in ("exp", "log", "sqrt", "sin", "isfinite")}
+                **{k: getattr(math, k) for k in ("exp", "log", "sqrt", "sin", "frexp", "isfinite")}
             ),
         )
         exec(compile(tree, str(path), "exec"), vars(module))

@@ -12,17 +12,9 @@ from ..columns import printable, weight_names
 from ..reference import ConvergenceError, InputError, Step
 from ..reference.checks import Options, check_length, check_rows, check_weights
 from ..reference.data import Data, check_data
+from ..reference.errors import NearlySingularError
 from ..reference.formulas import Block, Point, Problem
-from ..reference.linalg import (
-    NearlySingularError,
-    backward,
-    cholesky,
-    combine,
-    diagonal_matrix,
-    dot,
-    forward,
-    norm,
-)
+from ..reference.linalg import backward, cholesky, combine, diagonal_matrix, dot, forward, norm
 from ..reference.safeguards.collinear import unchanged, untangle
 from ..reference.safeguards.standardize import Standardized
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any, Union
 
 import numpy as np
@@ -147,3 +148,12 @@ def first_labels(y: Given) -> tuple[Dense | list[object], list[tuple[int, object
         firsts.append((i, labels[i]))
         unseen &= labels != labels[i]
     return labels, firsts
+
+
+def norm(v: Array) -> float:
+    """‖v‖, without the overflow and underflow of squaring."""
+    largest = float(np.maximum.reduce(np.abs(v)))
+    if largest == 0:
+        return 0.0
+    shrunk = v / largest
+    return largest * math.sqrt(shrunk.dot(shrunk))

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..reference.checks import Options
 from ..reference.errors import failure
-from .arrays import Array, Indices
+from .arrays import Array, Indices, norm
 from .passes.exact import Change
 from .passes.rows import Rows
 
@@ -46,6 +46,12 @@ class Penalty:
     def times(self, v: Array) -> Array:
         """The penalty's Hessian times v."""
         return self.evaluate(v)[1]
+
+    def length(self, theta: Array) -> float:
+        """‖θ‖. An intercept with a scale under 1 counts as that share of itself."""
+        if 0 < self.scale[-1] < 1:
+            return norm(np.append(theta[:-1], self.scale[-1] * theta[-1]))
+        return norm(theta)
 
     def added_to(self, H: Array) -> Array:
         """H plus the penalty's Hessian, in H's own memory."""

@@ -29,6 +29,7 @@ class Route(enum.Enum):
     CHOLESKY = enum.auto()
     CAREFUL_CHOLESKY = enum.auto()  # in float64, with every doubtful column changed
     CONJUGATE_GRADIENTS = enum.auto()
+    CAREFUL_CONJUGATE_GRADIENTS = enum.auto()  # the same care, for the large columns only
     ROW_SPACE = enum.auto()
 
 
@@ -52,6 +53,8 @@ def routes(shape: Shape, lam: float, tuning: Tuning, reduced: bool = False) -> l
         found.append(Route.ROW_SPACE)
     elif tuning.max_columns >= shape.K or not found:
         found += [Route.CHOLESKY, Route.CAREFUL_CHOLESKY]
+    else:
+        found.append(Route.CAREFUL_CONJUGATE_GRADIENTS)
     return found
 
 
@@ -87,9 +90,9 @@ def suits_products(shape: Shape, tuning: Tuning) -> bool:
     return not (small or tall or short_and_wide)
 
 
-def product_budget(shape: Shape, tuning: Tuning, is_last_route: bool) -> int:
-    """How many products conjugate gradients may try: about what the next route would cost."""
-    if is_last_route:
+def product_budget(shape: Shape, tuning: Tuning) -> int:
+    """How many products conjugate gradients may try: about what a factor would cost, if any."""
+    if tuning.max_columns < shape.K and not is_wide(shape, tuning):
         return fixed.MAX_PRODUCTS
     if shape.storage is Storage.DENSE:
         return max(tuning.trial_products, int(min(shape.N, shape.K) * fixed.PRODUCTS_PER_SIDE))

@@ -36,10 +36,10 @@ class Point(NamedTuple):
 
     def size_of(self, d: Array, shift: float) -> StepSize:
         """The step d from here, which moves the logits by `shift`, as equation (9) sees it."""
-        return self.size_from(norm(self.problem.coefficients(d)), shift)
+        return self.size_from(self.problem.length(d), shift)
 
     def size_from(self, length: float, shift: float) -> StepSize:
-        own_length = norm(self.problem.coefficients(self.theta))
+        own_length = self.problem.length(self.theta)
         from_zero = own_length <= ZERO_LENGTH and self.largest_shift(self.theta, 0.0) <= ZERO_SHIFT
         return StepSize(length, length / (own_length + NEAR_ZERO), shift, from_zero)
 
@@ -105,6 +105,10 @@ class Problem(NamedTuple):
         """The user's (w, b) that θ stands for."""
         return self.rows.change.leave(theta) if self.rows.change else theta
 
+    def length(self, theta: Array) -> float:
+        """‖θ‖, in the user's variables."""
+        return (self.origin or self).penalty.length(self.coefficients(theta))
+
     def exact_coefficients(self, theta: Array) -> Array:
         return self.rows.change.leave_exactly(theta) if self.rows.change else theta
 
@@ -113,12 +117,3 @@ class Problem(NamedTuple):
 
     def changed(self, change: Change) -> Problem:
         return Problem(self.rows.changed(change), self.penalty.changed(change), origin=self)
-
-
-def norm(v: Array) -> float:
-    """‖v‖, without the overflow and underflow of squaring."""
-    largest = float(np.maximum.reduce(np.abs(v)))
-    if largest == 0:
-        return 0.0
-    shrunk = v / largest
-    return largest * math.sqrt(shrunk.dot(shrunk))

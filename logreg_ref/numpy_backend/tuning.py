@@ -82,7 +82,7 @@ HANDOVER_DISTANCE = 1e-4  # from here Newton's steps finish sooner
 LBFGS_STEPS = 50  # past this, the Hessian that it was given has stopped helping
 
 # Conjugate gradients.
-MAX_PRODUCTS = 50_000  # in one fit that has no other route: minutes on large data
+MAX_PRODUCTS = 50_000  # in one attempt, where no factor can take over: minutes on large data
 PRODUCTS_PER_SIDE = 1 / 8  # of the shorter side of dense X: what a Hessian costs, in products
 ROUGHEST_SOLVE = 0.3  # a step with a larger residual wastes the pass that follows it
 FINEST_STEP = 0.01  # and one with a smaller wastes products, since H changes on the way

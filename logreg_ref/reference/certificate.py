@@ -7,22 +7,11 @@ import math
 
 from .checks import Options
 from .data import check_data
-from .errors import ConvergenceError
+from .errors import ConvergenceError, NearlySingularError
 from .floats import BITS, EPS, INF
 from .formulas import Block, Problem
 from .interface import check_theta
-from .linalg import (
-    NearlySingularError,
-    add,
-    backward,
-    cholesky,
-    diagonal_matrix,
-    dot,
-    forward,
-    magnitudes,
-    norm,
-    times,
-)
+from .linalg import add, backward, cholesky, diagonal_matrix, dot, forward, magnitudes, norm, times
 from .safeguards.collinear import unchanged, untangle
 from .safeguards.exact import exact_combine, exact_dot
 from .safeguards.standardize import Standardized
@@ -221,7 +210,7 @@ def hessian_bound(
             T = untangle(unchanged(Problem([block], lam)), theta)[0].recipes
             B = [exact_combine(recipe, A) for recipe in T]
             C = factor_of(B, curvatures)
-        except (ConvergenceError, NearlySingularError):
+        except ConvergenceError:
             return [INF] * M
 
     def size(v: "Sequence[float]") -> float:

@@ -2,7 +2,7 @@
 
 from .checks import check_labels, check_rows, check_weights
 from .formulas import Block, Problem
-from .linalg import times
+from .linalg import norm, times
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +42,18 @@ class Data:
             cuts = [(i, i + block_rows) for i in range(0, self.N, block_rows)]
             blocks = [Block(self.X[i:j], self.y[i:j], self.c[i:j]) for i, j in cuts]
         on_intercept = options.lam * self.intercept_scale**2 if options.penalize_intercept else 0.0
-        return Problem(blocks, [options.lam] * self.K + [on_intercept])
+        return ScaledProblem(blocks, [options.lam] * self.K + [on_intercept], self.intercept_scale)
+
+
+class ScaledProblem(Problem):
+    """A problem whose intercept stands for coefficients of `intercept_scale` times its size."""
+
+    def __init__(self, blocks: "list[Block]", lam: "Vector", intercept_scale: float) -> None:
+        super().__init__(blocks, lam)
+        self.intercept_scale = intercept_scale
+
+    def length(self, theta: "Vector") -> float:
+        return norm(theta[:-1] + [self.intercept_scale * theta[-1]])
 
 
 def check_data(X: "Rows", y: "Numbers", sample_weight: "Numbers | None") -> Data:

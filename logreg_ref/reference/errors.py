@@ -1,4 +1,4 @@
-"""The two errors that the library raises, and the words for each way in which a fit can fail."""
+"""The errors that the library raises, and the words for each way in which a fit can fail."""
 
 CAUSES = {
     "separation": "no optimum exists because of separation: a boundary splits the classes, at "
@@ -32,6 +32,16 @@ class ConvergenceError(RuntimeError):
     w: "list[float]"
     b: float
     iterations: int
+
+
+class NearlySingularError(ConvergenceError):
+    """H is so near to singular that a step would be mostly rounding error. A safeguard mends it."""
+
+    cause = "precision"
+
+
+def nearly_singular() -> NearlySingularError:
+    return NearlySingularError(CAUSES["precision"].format("columns are nearly collinear"))
 
 
 def failure(cause: str, detail: object = "") -> ConvergenceError:

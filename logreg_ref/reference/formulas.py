@@ -7,7 +7,7 @@ row i is a_i = (x_i, 1), so that its logit is z_i = a_i·θ. It counts c_i times
 import math
 
 from .floats import EPS
-from .linalg import add, diagonal_matrix, dot, times
+from .linalg import add, diagonal_matrix, dot, norm, times
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -144,6 +144,6 @@ class Problem:
             H = [add(row, 1.0, more) for row, more in zip(H, share)]
         return H
 
-    def coefficients(self, theta: "Vector") -> "Vector":
-        """The (w, b) that θ stands for: itself, unless a safeguard has changed the variables."""
-        return theta
+    def length(self, theta: "Vector") -> float:
+        """‖θ‖. A safeguard that changes the variables measures it in the user's instead."""
+        return norm(theta)

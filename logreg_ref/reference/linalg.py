@@ -2,6 +2,7 @@
 
 import math
 
+from .errors import nearly_singular
 from .floats import MIN_EIGENVALUE
 
 TYPE_CHECKING = False
@@ -10,10 +11,6 @@ if TYPE_CHECKING:
 
     Vector = list[float]
     Matrix = list[Vector]
-
-
-class NearlySingularError(ArithmeticError):
-    """A matrix is so near to singular that a solution would be mostly rounding error."""
 
 
 def plain_dot(u: "Sequence[float]", v: "Sequence[float]") -> float:
@@ -91,10 +88,10 @@ def cholesky(H: "Matrix", limit: float = MIN_EIGENVALUE) -> "Matrix":
         row = forward(C, H_row)
         pivot = H_row[j] - dot(row, row)
         if not pivot > limit * H_row[j]:
-            raise NearlySingularError
+            raise nearly_singular()
         C.append(row + [math.sqrt(pivot)])
     if not least_eigenvalue(H, C) > limit:
-        raise NearlySingularError
+        raise nearly_singular()
     return C
 
 

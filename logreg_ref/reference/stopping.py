@@ -5,24 +5,18 @@ when it is small beside θ and moves no logit. The second test catches an error 
 of a huge column, which the first would miss.
 """
 
-from .linalg import norm
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .formulas import Problem
     from .linalg import Vector
 
-NEAR_ZERO = 1e-9  # an optimum at θ = 0 has no relative error, so ‖θ‖ counts as at least this
+NEAR_ZERO = 1e-9  # an optimum at θ = 0 has no relative error, so this is added to ‖θ‖
 
 
 def is_small(problem: "Problem", theta: "Vector", d: "Vector", tol: float) -> bool:
     """Whether the step d from θ passes both tests."""
-    return relative_length(problem, theta, d) <= tol and largest_shift(problem, theta, d) <= tol
-
-
-def relative_length(problem: "Problem", theta: "Vector", d: "Vector") -> float:
-    """‖d‖ / ‖θ‖"""
-    return norm(problem.coefficients(d)) / (norm(problem.coefficients(theta)) + NEAR_ZERO)
+    is_short = problem.length(d) <= tol * (problem.length(theta) + NEAR_ZERO)
+    return is_short and largest_shift(problem, theta, d) <= tol
 
 
 def largest_shift(problem: "Problem", theta: "Vector", d: "Vector") -> float:

@@ -12,6 +12,7 @@ from logreg_ref.numpy_backend.tuning import DEFAULT_TUNING
 
 FACTOR = [Route.CHOLESKY, Route.CAREFUL_CHOLESKY]
 PRODUCTS, ROW_SPACE = [Route.CONJUGATE_GRADIENTS], [Route.ROW_SPACE]
+ALONE = [*PRODUCTS, Route.CAREFUL_CONJUGATE_GRADIENTS]
 
 
 @pytest.mark.parametrize(
@@ -22,11 +23,11 @@ PRODUCTS, ROW_SPACE = [Route.CONJUGATE_GRADIENTS], [Route.ROW_SPACE]
         (5000, 1000, "DENSE", PRODUCTS + FACTOR),
         (400, 10_000, "DENSE", ROW_SPACE),
         (1000, 10_000, "DENSE", PRODUCTS + ROW_SPACE),
-        (4000, 5500, "DENSE", PRODUCTS),
-        (300_000, 6000, "DENSE", PRODUCTS),
+        (4000, 5500, "DENSE", ALONE),
+        (300_000, 6000, "DENSE", ALONE),
         (10_000, 100, "SPARSE", FACTOR),
         (100, 4000, "SPARSE", PRODUCTS + FACTOR),
-        (100, 50_000, "SPARSE", PRODUCTS),
+        (100, 50_000, "SPARSE", ALONE),
         (10**7, 1000, "DASK", FACTOR),
         (10**7, 2000, "DASK", PRODUCTS + FACTOR),
     ],

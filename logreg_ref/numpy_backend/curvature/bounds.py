@@ -16,9 +16,9 @@ import math
 import numpy as np
 
 from ...reference.safeguards.progress import StepSize
-from ..arrays import Array, Indices
+from ..arrays import Array, Indices, norm
 from ..passes.block import Block
-from ..problem import Point, norm
+from ..problem import Point
 from ..tuning import MODEST_REACH
 from .scaling import Leading, Scaling
 

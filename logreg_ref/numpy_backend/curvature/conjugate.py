@@ -11,8 +11,8 @@ from ...reference.errors import failure
 from ...reference.floats import MIN_EIGENVALUE
 from ...reference.safeguards.progress import StepSize
 from .. import tuning
-from ..arrays import Array, Dense, Indices, Precision
-from ..problem import Point, norm
+from ..arrays import Array, Dense, Indices, Precision, norm
+from ..problem import Point
 from .bounds import StepError
 from .elimination import Elimination, eliminate_exclusive, exclusive_columns
 from .protocol import Age, Confirmed
@@ -39,6 +39,7 @@ class Scaled(NamedTuple):
     objective: float  # where it was measured
     spread: float  # the other columns' total curvature over their least: a bound on its condition
     precision: Precision  # that products need
+    limit: float  # the least eigenvalue that the leading columns' own Hessian may have
 
 
 class Preconditioning(NamedTuple):
@@ -65,10 +66,10 @@ class ConjugateGradients:
         self.stages = ("conjugate-gradients",) + ("elimination",) * (elimination is not None)
 
     @staticmethod
-    def start(point: Point, budget: int) -> tuple[Point, ConjugateGradients]:
+    def start(point: Point, budget: int, limit: float) -> tuple[Point, ConjugateGradients]:
         point.check_finite()
         diagonal = point.problem.hessian_diagonal(point.theta)
-        point, scaled = scale(point, leading_columns(point.problem, diagonal), diagonal)
+        point, scaled = scale(point, leading_columns(point.problem, diagonal), diagonal, limit)
         return point, ConjugateGradients(point, Preconditioning(scaled), budget)
 
     def renewed(self, point: Point) -> tuple[Point, ConjugateGradients]:
@@ -79,7 +80,8 @@ class ConjugateGradients:
         has_fallen = point.objective < tuning.RESCALE_FALL * scaled.objective
         has_large_columns = len(columns) > 1  # their curvature can collapse in a single step
         if was_slow or has_fallen or has_large_columns:
-            point, scaled = scale(point, columns, point.problem.hessian_diagonal(point.theta))
+            diagonal = point.problem.hessian_diagonal(point.theta)
+            point, scaled = scale(point, columns, diagonal, scaled.limit)
         if was_slow and not has_searched:
             has_searched, exclusive = True, exclusive_columns(point.problem.rows.X)
         if exclusive and (was_slow or has_large_columns):
@@ -160,11 +162,11 @@ def could_end_fit(size: StepSize, tol: float) -> bool:
     return size.error <= tol or size.is_near_enough()
 
 
-def scale(given: Point, columns: Indices, diagonal: Array) -> tuple[Point, Scaled]:
+def scale(given: Point, columns: Indices, diagonal: Array, limit: float) -> tuple[Point, Scaled]:
     """The scaling at a point where H has this `diagonal`, with these leading `columns`."""
     if not math.isfinite(diagonal.sum()):
         raise failure("overflow")
-    point, leading = eliminate(given, columns)
+    point, leading = eliminate(given, columns, limit)
     problem = point.problem
     if problem.rows.change:  # the columns may be new
         diagonal = problem.hessian_diagonal(point.theta)
@@ -181,4 +183,4 @@ def scale(given: Point, columns: Indices, diagonal: Array) -> tuple[Point, Scale
     )
     precision = np.float32 if float32_will_do else np.float64
     scaling = diagonal_scaling(problem, leading, diagonal)
-    return point, Scaled(scaling, point.objective, spread, precision)
+    return point, Scaled(scaling, point.objective, spread, precision, limit)

@@ -42,15 +42,17 @@ def leading_columns(problem: Problem, diagonal: Array) -> Indices:
     return np.append(np.flatnonzero(ratios > threshold), problem.M - 1)
 
 
-def eliminate(point: Point, columns: Indices) -> tuple[Point, Leading]:
+def eliminate(
+    point: Point, columns: Indices, limit: float = MIN_EIGENVALUE
+) -> tuple[Point, Leading]:
     """Eliminate these columns at this point, in new variables if they nearly repeat each other."""
 
     def own_block(problem: Problem, theta: Array) -> Array:
         return problem.hessian_columns(theta, columns)[columns]
 
     some = point.problem.hessian_columns(point.theta, columns)
-    if sound_factor(some[columns]) is None:
-        point, _ = untangle(point, columns, some[columns], own_block)
+    if sound_factor(some[columns], limit) is None:
+        point, _ = untangle(point, columns, some[columns], own_block, limit)
         some = point.problem.hessian_columns(point.theta, columns)
     inverse, _ = lapack.dtrtri(np.linalg.cholesky(some[columns]), lower=1)
     some[columns] = 0

@@ -7,9 +7,9 @@ from collections.abc import Generator
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, norm
 from ..curvature.protocol import Age
-from ..problem import Point, norm
+from ..problem import Point
 from ..tuning import HANDOVER_DISTANCE, LBFGS_STEPS
 from .iterate import Iterate, State
 

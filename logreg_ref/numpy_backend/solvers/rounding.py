@@ -5,13 +5,18 @@ from __future__ import annotations
 import numpy as np
 
 from ...reference.floats import EPS
-from ...reference.safeguards.precision import allowed_shift, check_logits_kept, check_noise
+from ...reference.safeguards.precision import (
+    allowed_shift,
+    check_logits_kept,
+    check_noise,
+    could_be_swamped,
+)
 from ...reference.safeguards.progress import StepSize
 from ..arrays import Array, InMemory
 from ..passes.block import Block
 from ..passes.exact import exact_product
 from ..passes.rows import Rows
-from ..problem import Point, norm
+from ..problem import Point
 from .iterate import State
 
 
@@ -19,7 +24,9 @@ def check_result(state: State, d: Array, ever_stalled: bool, tol: float) -> None
     """Each check takes passes, so a fit that has met no trouble is spared them."""
     point = state.point
     is_untangled = point.problem.rows.change is not None
-    if is_untangled or ever_stalled or state.curvature.may_hide_flat_directions:
+    length, lam = point.problem.length(point.theta), point.problem.penalty.lam
+    met_trouble = is_untangled or ever_stalled or state.curvature.may_hide_flat_directions
+    if met_trouble or could_be_swamped(length, lam, point.objective):
         check_noise(rounding_noise(state, tol), tol)
     if is_untangled:
         theta = point.theta + d
@@ -40,7 +47,7 @@ def rounding_noise(state: State, tol: float) -> StepSize:
     in_coefficients = last_digits
     if change:
         in_coefficients = change._replace(recipes=np.abs(change.recipes)).leave(last_digits)
-    length = moved.length + norm(in_coefficients)
+    length = moved.length + (point.problem.origin or point.problem).length(in_coefficients)
     return point.size_from(length, moved.shift + point.problem.rows.largest(in_logits))
 
 
@@ -58,11 +65,13 @@ def made_up_error(point: Point) -> Array:
 def corrections(recipes: Array, sizes: Array) -> Array:
     """For each recipe on columns of these `sizes`, the errors that `exact_product` collects.
 
-    Their sum is rounded in its turn. A share of ±1 makes none, and none exceeds its own term.
+    Their sum is rounded in its turn. None exceeds its own term, and a product with the ones or with a
+    power of two makes none.
     """
     parts = np.abs(recipes) * sizes[:, None]
     errors = np.minimum(parts, EPS * parts.sum(axis=0))
-    return np.asarray(errors.sum(axis=0, where=np.abs(recipes) != 1))
+    is_inexact = np.abs(np.frexp(recipes[:-1])[0]) != 0.5
+    return np.asarray(errors[:-1].sum(axis=0, where=is_inexact))
 
 
 def check_same_logits(rows: Rows, theta: Array, coefficients: Array, tol: float) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...reference.checks import Options
 from ...reference.errors import ConvergenceError
+from ...reference.floats import MIN_EIGENVALUE
 from ...reference.safeguards.constants import Constants
 from ...reference.safeguards.precision import CAREFUL_EIGENVALUE, check_spread, from_start_or_afresh
 from ...reference.safeguards.separation import check_classes, told_from_collinearity
@@ -75,34 +76,40 @@ def by_plan(
     last = None
     for route in early_routes:
         try:
-            for last in by_route(route, problem, start, options, is_last=False):
+            for last in by_route(route, problem, start, options):
                 yield last
             return
         except ConvergenceError as error:
             if error.cause != "precision":
                 raise
         start = start if last is None else last.user_theta()
-    yield from by_route(last_route, problem, start, options, is_last=True)
+    yield from by_route(last_route, problem, start, options)
 
 
 def by_route(
-    route: Route, problem: Problem, start: Array | None, options: Options, is_last: bool
+    route: Route, problem: Problem, start: Array | None, options: Options
 ) -> Iterator[Iterate]:
     if route is Route.ROW_SPACE:
         return by_row_space(problem, options)
-    if route is Route.CONJUGATE_GRADIENTS:
-        return by_conjugate_gradients(problem, start, options, is_last)
-    return told_from_collinearity(by_cholesky(route, problem, start, options))
+    state = first_state(route, problem, start)
+    is_careful = route in (Route.CAREFUL_CHOLESKY, Route.CAREFUL_CONJUGATE_GRADIENTS)
+    return told_from_collinearity(newton(state, options) if is_careful else descend(state, options))
 
 
-def by_cholesky(
-    route: Route, problem: Problem, start: Array | None, options: Options
-) -> Iterator[Iterate]:
+def first_state(route: Route, problem: Problem, start: Array | None) -> State:
+    if route is Route.CHOLESKY:
+        return (
+            begin(problem) if start is None else with_factor(problem.evaluate_with_hessian(start))
+        )
     if route is Route.CAREFUL_CHOLESKY:
         point = better_start(problem.in_float64(), start)
-        return newton(State(*factorise(point, CAREFUL_EIGENVALUE), Age.FRESH), options)
-    state = begin(problem) if start is None else with_factor(problem.evaluate_with_hessian(start))
-    return descend(state, options)
+        return State(*factorise(point, CAREFUL_EIGENVALUE), Age.FRESH)
+    budget = plan.product_budget(plan.shape_of(problem.rows.X), problem.rows.tuning)
+    if route is Route.CONJUGATE_GRADIENTS:
+        point = problem.evaluate(intercept_only(problem)[0] if start is None else start)
+        return State(*ConjugateGradients.start(point, budget, MIN_EIGENVALUE), Age.FRESH)
+    point = better_start(problem, start)
+    return State(*ConjugateGradients.start(point, budget, CAREFUL_EIGENVALUE), Age.FRESH)
 
 
 def better_start(problem: Problem, theta: Array | None) -> Point:
@@ -120,15 +127,6 @@ def by_row_space(problem: Problem, options: Options) -> Iterator[Iterate]:
         return by_plan(reduced, penalty, None, options, reduced=True)
 
     return in_row_space(Wide(problem.rows, options, solve))
-
-
-def by_conjugate_gradients(
-    problem: Problem, start: Array | None, options: Options, is_last: bool
-) -> Iterator[Iterate]:
-    rows = problem.rows
-    budget = plan.product_budget(plan.shape_of(rows.X), rows.tuning, is_last)
-    point = problem.evaluate(intercept_only(problem)[0] if start is None else start)
-    return descend(State(*ConjugateGradients.start(point, budget), Age.FRESH), options)
 
 
 def descend(state: State, options: Options) -> Iterator[Iterate]:

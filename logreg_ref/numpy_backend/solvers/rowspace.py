@@ -22,11 +22,10 @@ from ...reference.safeguards.precision import (
     check_logits_kept,
     largest_mixable,
 )
-from ..arrays import Array, Mask
+from ..arrays import Array, Mask, norm
 from ..passes import threads
 from ..passes.rows import Rows, floats
 from ..penalty import standardisation
-from ..problem import norm
 from ..tuning import GRAM_CELLS, GRAM_COLUMNS
 from .iterate import Iterate
 from .rounding import missed_logits

@@ -7,11 +7,10 @@ and fit what is left. This is an exact change of variables: the optimum stays wh
 
 import math
 
-from ..errors import failure
+from ..errors import NearlySingularError, failure
 from ..floats import MIN_EIGENVALUE
 from ..formulas import Block, Problem
 from ..linalg import (
-    NearlySingularError,
     add,
     backward,
     cholesky,
@@ -51,7 +50,11 @@ class Untangled(Problem):
         self.constant_hessian = [[dot(pull, recipe) for recipe in recipes] for pull in pulls]
 
     def coefficients(self, theta: "Vector") -> "Vector":
+        """The original problem's θ that this one stands for."""
         return add(exact_combine(theta, self.recipes), 1.0, combine(theta, self.tails))
+
+    def length(self, theta: "Vector") -> float:
+        return self.original.length(self.coefficients(theta))
 
     def penalty(self, theta: "Vector") -> "tuple[float, Vector]":
         value, gradient = super().penalty(self.coefficients(theta))
@@ -77,10 +80,11 @@ def unchanged(original: Problem) -> Untangled:
 
 def mix_block(block: Block, recipes: "Matrix", tails: "Matrix") -> Block:
     columns = []
-    for recipe, tail in zip(recipes[:-1], tails):
+    for recipe, tail in zip(recipes, tails):
         column = exact_combine(recipe, block.columns)
         columns.append(add(column, 1.0, block.logits(tail)) if any(tail) else column)
-    return Block([list(row) for row in zip(*columns)], block.y, block.c)
+    rows = [list(row[:-1]) for row in zip(*columns)]  # the ones never change, and are not stored
+    return Block(rows, block.y, block.c)
 
 
 def untangle(

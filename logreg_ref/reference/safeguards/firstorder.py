@@ -1,12 +1,11 @@
 """Gradient descent and L-BFGS, with Newton's method to finish what they cannot."""
 
 from ..checks import Options
-from ..errors import ConvergenceError
+from ..errors import ConvergenceError, NearlySingularError
 from ..floats import EPS
-from ..linalg import NearlySingularError
 from ..solvers import descend
 from .newton import guarded_newton
-from .precision import from_start_or_afresh
+from .precision import could_be_swamped, from_start_or_afresh
 from .rounding import size_of
 from .separation import told_from_collinearity
 
@@ -37,7 +36,8 @@ def first_order(
         for step in descend(problem, start, solver, max(options.tol, TIGHTEST_TOL), max_steps):
             theta = step.theta
             yield step
-        return
+        if not could_be_swamped(problem.length(theta), options.lam, step.objective):
+            return
     except NearlySingularError:  # only Newton's method, in new variables, can prove the end
         pass
     except ConvergenceError as error:

@@ -1,10 +1,9 @@
 """Newton's method under watch: for collinear columns, for rounding and for separation."""
 
-from ..errors import ConvergenceError, failure
+from ..errors import ConvergenceError, NearlySingularError, failure
 from ..floats import INF, MIN_EIGENVALUE
-from ..linalg import NearlySingularError
 from ..solvers import descend
-from .precision import CAREFUL_EIGENVALUE, check_noise
+from .precision import CAREFUL_EIGENVALUE, check_noise, could_be_swamped
 from .progress import Progress, has_stalled, no_step_downhill
 from .separation import check_not_running_off, check_some_row_wrong
 
@@ -44,7 +43,7 @@ def untangling_newton(problem: "Problem", theta: "Vector", options: "Options") -
     except NearlySingularError:
         yield from in_new_variables(problem, theta, options, MIN_EIGENVALUE)
         return
-    if watch.ever_stalled:
+    if watch.ever_stalled or could_be_swamped(problem.length(theta), options.lam, step.objective):
         from .collinear import unchanged
         from .rounding import rounding_noise
 

@@ -4,7 +4,7 @@ import math
 
 from ..checks import DEFAULT_TOL
 from ..errors import ConvergenceError, failure
-from ..floats import EPS, INF
+from ..floats import EPS, INF, MIN_EIGENVALUE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +49,14 @@ def check_logits_kept(shift: float, tol: float) -> None:
     """Raise if the coefficients, rounded to floats, miss the optimum's logits by this `shift`."""
     if not shift <= allowed_shift(tol):
         raise failure("precision", "the terms of w·x + b are huge and cancel")
+
+
+def could_be_swamped(length: float, lam: float, objective: float) -> bool:
+    """Whether θ, of this length, is so short that rounding could show even with a sound H.
+
+    Along a direction that only the penalty holds, θ errs by up to ε √(L / (λ MIN_EIGENVALUE)).
+    """
+    return lam > 0 and DEFAULT_TOL * length < EPS * math.sqrt(objective / MIN_EIGENVALUE / lam)
 
 
 def check_noise(noise: "StepSize", tol: float) -> None:

@@ -10,7 +10,7 @@ PUSHING = 1e-3
 # A vector this short, which moves no logit by more than this, cannot be told from zero.
 ZERO_LENGTH, ZERO_SHIFT = EPS**0.75, 64 * EPS
 TINY_LENGTH = 4 * EPS  # six digits allows an error of 1e-15 in θ, however small θ is
-MAX_IDLE = 20  # steps in a row that gain nothing, where a healthy step doubles the digits
+MAX_IDLE = 30  # steps that gain nothing, where a healthy step doubles the digits
 
 
 class StepSize:
@@ -39,15 +39,17 @@ class StepSize:
 
 
 class Progress:
-    """The error of the last step that gained, and how many steps since have not halved it."""
+    """The error of the last step that gained, the idle steps since, and the last step's error."""
 
-    def __init__(self, to_beat: float = INF, idle: int = 0) -> None:
-        self.to_beat, self.idle = to_beat, idle
+    def __init__(self, to_beat: float = INF, idle: int = 0, last: float = INF) -> None:
+        self.to_beat, self.idle, self.last = to_beat, idle, last
 
     def after(self, size: StepSize) -> "Progress":
-        if size.error <= self.to_beat / 2 or size.shift > PUSHING:
-            return Progress(size.error)
-        return Progress(self.to_beat, self.idle + 1)
+        if size.error <= self.to_beat / 2:
+            return Progress(size.error, 0, size.error)
+        # Pushing a row is slow but steady: the shift 1 / (1 + |z|) always falls. Noise does not.
+        is_pushing = size.shift > PUSHING and size.error < self.last
+        return Progress(self.to_beat, self.idle if is_pushing else self.idle + 1, size.error)
 
     def check(self) -> None:
         if self.idle > MAX_IDLE:

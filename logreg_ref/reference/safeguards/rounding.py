@@ -3,7 +3,7 @@
 import math
 
 from ..floats import EPS
-from ..linalg import add, combine, dot, magnitudes, norm, solve, times
+from ..linalg import add, combine, dot, magnitudes, solve, times
 from ..stopping import NEAR_ZERO, largest_shift
 from .collinear import Untangled
 from .exact import exact_dot
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 
 def size_of(problem: "Problem", theta: "Vector", d: "Vector") -> StepSize:
-    length = norm(problem.coefficients(d))
+    length = problem.length(d)
     return size_from(problem, theta, length, largest_shift(problem, theta, d))
 
 
 def size_from(problem: "Problem", theta: "Vector", length: float, shift: float) -> StepSize:
-    own_length = norm(problem.coefficients(theta))
+    own_length = problem.length(theta)
     from_zero = own_length <= ZERO_LENGTH and largest_shift(problem, theta, theta) <= ZERO_SHIFT
     return StepSize(length, length / (own_length + NEAR_ZERO), shift, from_zero)
 
@@ -31,7 +31,8 @@ def rounding_noise(problem: Untangled, theta: "Vector") -> StepSize:
     """How far from θ rounding could hide the optimum: through errors in g, and in θ itself."""
     moved = size_of(problem, theta, solve(problem.hessian(theta), made_up_error(problem, theta)))
     last_digits = [EPS * abs(entry) for entry in theta]
-    in_coefficients = norm(combine(last_digits, [magnitudes(each) for each in problem.recipes]))
+    recipe_sizes = [magnitudes(recipe) for recipe in problem.recipes]
+    in_coefficients = problem.original.length(combine(last_digits, recipe_sizes))
     in_logits = 0.0
     for block in problem.blocks:
         for x, z in zip(block.X, block.logits(theta)):
@@ -58,11 +59,13 @@ def made_up_error(problem: Untangled, theta: "Vector") -> "Vector":
 def corrections(recipe: "Vector", sizes: "Vector") -> float:
     """For a recipe on columns of these `sizes`, the errors that `exact_dot` collects.
 
-    Their sum is rounded in its turn. A share of ±1 makes none, and none exceeds its own term.
+    Their sum is rounded in its turn. None exceeds its own term, and a product with the ones or with a
+    power of two makes none.
     """
     parts = magnitudes(times(recipe, sizes))
     largest_error = EPS * sum(parts)
-    return sum(min(part, largest_error) for part, share in zip(parts, recipe) if abs(share) != 1)
+    inexact = [part for part, share in zip(parts[:-1], recipe) if abs(math.frexp(share)[0]) != 0.5]
+    return sum(min(part, largest_error) for part in inexact)
 
 
 def check_same_logits(X: "Matrix", theta: "Vector", z: "Vector", tol: float) -> None:
