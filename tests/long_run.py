@@ -62,8 +62,8 @@ def main():
         print(f"| {name} | " + " | ".join(f"{row[column]:,}" for column in COLUMNS) + " |")
     print(f"\n{solvable:,} of {args.count:,} problems are solvable.")
     print(f"{refused_by_any} of those were refused by at least one route.")
-    shares = [row["refused"] / (row["right"] + row["refused"]) for row in counts.values()]
-    return int(counts["all"]["missed"] > 0 or max(shares) >= MOST_REFUSED)
+    most_refused = max(counts[name]["refused"] for name in ALL_ROUTES)
+    return int(counts["all"]["missed"] > 0 or most_refused >= MOST_REFUSED * solvable)
 
 
 if __name__ == "__main__":

@@ -65,8 +65,8 @@ def made_up_error(point: Point) -> Array:
 def corrections(recipes: Array, sizes: Array) -> Array:
     """For each recipe on columns of these `sizes`, the errors that `exact_product` collects.
 
-    Their sum is rounded in its turn. None exceeds its own term, and a product with the ones or with a
-    power of two makes none.
+    Their sum is rounded in its turn. None exceeds its own term, and a product with the ones or
+    with a power of two makes none.
     """
     parts = np.abs(recipes) * sizes[:, None]
     errors = np.minimum(parts, EPS * parts.sum(axis=0))

@@ -59,8 +59,8 @@ def made_up_error(problem: Untangled, theta: "Vector") -> "Vector":
 def corrections(recipe: "Vector", sizes: "Vector") -> float:
     """For a recipe on columns of these `sizes`, the errors that `exact_dot` collects.
 
-    Their sum is rounded in its turn. None exceeds its own term, and a product with the ones or with a
-    power of two makes none.
+    Their sum is rounded in its turn. None exceeds its own term, and a product with the ones or
+    with a power of two makes none.
     """
     parts = magnitudes(times(recipe, sizes))
     largest_error = EPS * sum(parts)
