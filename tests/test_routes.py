@@ -62,33 +62,29 @@ def test_a_route_is_right_or_says_why_and_is_really_taken(name):
     assert sum(taken) >= EXAMPLES / 4
 
 
-# Each of these once missed six digits, or was refused, on some route.
+def faults_on_any_route(seed):
+    """Each outcome of this generated problem that is a fault, with its detail."""
+    problem, _ = awkward.any_problem(seed)
+    routes = [r for r in ALL_ROUTES.values() if r.storage != "dask" and r.takes(problem)]
+    results = [route.attempt(problem) for route in routes]
+    truth = Truth(problem, results)
+    verdicts = [truth.verdict(route, result) for route, result in zip(routes, results)]
+    return {outcome: detail for outcome, detail in verdicts if detail}
+
+
+# Rare mixtures from the long run, each of which needs a safeguard that few problems do.
 SEEDS = [0, 83, 209, 643, 656, 678, 938, 1204, 1358, 1776, 2099, 3166, 4287, 4922, 5164, 5587]
 SEEDS += [102179, 103079, 104388, 105181]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_mixtures_that_were_hard(seed):
-    problem, _ = awkward.any_problem(seed)
-    routes = [
-        route for route in ALL_ROUTES.values() if route.storage != "dask" and route.takes(problem)
-    ]
-    results = [route.attempt(problem) for route in routes]
-    truth = Truth(problem, results)
-    for route, result in zip(routes, results):
-        outcome, detail = truth.verdict(route, result)
-        assert outcome in ("right", "gave up"), detail
+def test_hard_mixtures_are_solved_on_every_route(seed):
+    assert faults_on_any_route(seed) == {}
 
 
 @pytest.mark.parametrize("seed", [3800, 6678, 101597])
 def test_mixtures_at_the_edge_of_floats_are_never_missed(seed):
-    problem, _ = awkward.any_problem(seed)
-    routes = [
-        route for route in ALL_ROUTES.values() if route.storage != "dask" and route.takes(problem)
-    ]
-    results = [route.attempt(problem) for route in routes]
-    truth = Truth(problem, results)
-    assert "missed" not in [truth.verdict(*pair)[0] for pair in zip(routes, results)]
+    assert "missed" not in faults_on_any_route(seed)
 
 
 class OneAtATime:

@@ -83,8 +83,10 @@ class Penalty:
         involved = np.flatnonzero(change.recipes.any(axis=1))
         as_rows = np.zeros((len(involved), len(self.scale)))
         as_rows[np.arange(len(involved)), involved] = self.scale[involved]
+        as_rows[:, change.columns] = self.scale[involved, None] * change.recipes[involved]
         R = np.vstack([as_rows, self.R])
-        R[:, :-1] = change.apply(R[:, :-1], R[:, -1])
+        if len(self.R):
+            R[len(involved) :, :-1] = change.apply(self.R[:, :-1], self.R[:, -1])
         if self.mean_tail is not None:
             R[-1, change.columns] += self.mean_tail @ change.recipes[:-1]
         scale = self.scale.copy()

@@ -121,19 +121,19 @@ def factorise(point: Point, limit: float = MIN_EIGENVALUE) -> tuple[Point, Facto
     problem, theta = point.problem, point.theta
     H = problem.hessian(theta) if point.H is None else point.H
     if problem.precision is np.float32:
-        C = float32_factor(H)
+        C = float32_factor(H, problem.penalty.least_curvatures)
         if C is not None:
             return point, Factor(C, H, point, limit)
         point = point._replace(problem=problem.in_float64(), H=None)
         H = point.problem.hessian(theta)
-    C = sound_factor(H, limit)
+    C = sound_factor(H, limit, problem.penalty.least_curvatures)
     if C is None:
         point, H = untangle(point, np.arange(problem.M), H, Problem.hessian, limit)
         C = np.asarray(np.linalg.cholesky(H), float)
     return point, Factor(C, H, point, limit)
 
 
-def float32_factor(H: Array) -> Array | None:
+def float32_factor(H: Array, least_curvatures: Array) -> Array | None:
     least, most = FLOAT32_RANGE
     in_range = least < H.diagonal().min() and H.diagonal().max() < most
-    return sound_factor(H, FLOAT32_EIGENVALUE) if in_range else None
+    return sound_factor(H, FLOAT32_EIGENVALUE, least_curvatures) if in_range else None

@@ -89,6 +89,9 @@ def original_sizes(changed: Problem, theta: Array) -> Array:
 def subtract(recipes: Recipes, strong: Indices, weak: Indices, shares: Array) -> Recipes:
     """The recipes after each weak column has lost its `shares` of the strong ones."""
     T, tails = recipes.T.copy(), recipes.tails.copy()
+    if np.count_nonzero(T) == len(T):  # T is still the identity, so nothing can cancel
+        T[np.ix_(strong, weak)] = -shares
+        return Recipes(T, tails)
     mix = np.zeros((len(T) + 1, len(weak)))  # with a last row, unused, for the ones of [X, last]
     mix[strong], mix[weak] = -shares, np.eye(len(weak))
     total, lost = product_and_error(T, 0.0, mix)

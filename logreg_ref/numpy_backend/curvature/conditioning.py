@@ -8,25 +8,21 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ...reference.errors import failure
-from ...reference.floats import MIN_EIGENVALUE
 from ..arrays import Array
 
 
-def sound_factor(H: Array, limit: float = MIN_EIGENVALUE) -> Array | None:
+def sound_factor(H: Array, limit: float, least_curvatures: Array | float = 0.0) -> Array | None:
     """C with C Cᵀ = H, in the lower triangle. None if H is nearly singular.
 
-    That is: if H, scaled to a unit diagonal, has an eigenvalue under `limit`.
+    That is: if H, scaled to a unit diagonal, has an eigenvalue under `limit`. H must exceed the
+    diagonal matrix of `least_curvatures`, which is often enough to rule that out at no cost.
     """
     C, failed = lapack.dpotrf(H, lower=1, clean=0)
     if failed:
         return None
     diagonal = H.diagonal()
-    # The eigenvalues of the scaled H add up to M, so all but the least multiply to under e. A large
-    # determinant therefore settles the matter, and is cheaper than an estimate.
-    determinant = np.multiply.reduce(C.diagonal() ** 2 / diagonal)
-    if determinant > math.e * limit or least_eigenvalue(C, diagonal) > limit:
-        return np.asarray(C)
-    return None
+    surely_sound = np.minimum.reduce(least_curvatures / diagonal) > limit
+    return np.asarray(C) if surely_sound or least_eigenvalue(C, diagonal) > limit else None
 
 
 def least_eigenvalue(C: Array, diagonal: Array) -> float:

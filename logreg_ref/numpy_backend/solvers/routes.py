@@ -32,7 +32,6 @@ from .sample import begin, intercept_only, with_factor
 
 def to_optimum(rows: Rows, start: Array | None, options: Options) -> Iterator[Iterate]:
     """Every iterate after `start`, or after a start of our own. The last is the optimum."""
-
     check_classes(*rows.class_weights(), options)
     penalty = make_penalty(rows, options)
     if options.standardize and options.penalize_intercept:
@@ -98,9 +97,9 @@ def by_route(
 
 def first_state(route: Route, problem: Problem, start: Array | None) -> State:
     if route is Route.CHOLESKY:
-        return (
-            begin(problem) if start is None else with_factor(problem.evaluate_with_hessian(start))
-        )
+        if start is None:
+            return begin(problem)
+        return with_factor(problem.evaluate_with_hessian(start))
     if route is Route.CAREFUL_CHOLESKY:
         point = better_start(problem.in_float64(), start)
         return State(*factorise(point, CAREFUL_EIGENVALUE), Age.FRESH)

@@ -25,7 +25,8 @@ class StepSize:
         self, length: float, relative_length: float, shift: float, from_zero: bool = False
     ) -> None:
         self.length, self.shift, self.from_zero = length, shift, from_zero
-        self.error = max(relative_length, shift)
+        is_a_number = relative_length >= 0 and shift >= 0  # `max` could pass over a NaN
+        self.error = max(relative_length, shift) if is_a_number else INF
 
     def is_near_enough(self) -> bool:
         """Whether a fit that can get no nearer may end here.
