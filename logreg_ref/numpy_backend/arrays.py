@@ -26,6 +26,7 @@ InMemory: TypeAlias = "Dense | Sparse"
 Matrix: TypeAlias = "Dense | Sparse | DaskArray"
 Given: TypeAlias = "ArrayLike | checks.Rows | checks.Numbers | Matrix"  # before it is checked
 
+SAFE_SQUARES = 1e-280, 1e300  # a sum of squares in this range has lost nothing that matters
 NUMERIC = "biuf"  # dtype kinds: bool, signed, unsigned, float
 
 
@@ -152,7 +153,10 @@ def first_labels(y: Given) -> tuple[Dense | list[object], list[tuple[int, object
 
 def norm(v: Array) -> float:
     """‖v‖, without the overflow and underflow of squaring."""
-    largest = float(np.maximum.reduce(np.abs(v)))
+    square = v.dot(v)
+    if SAFE_SQUARES[0] < square < SAFE_SQUARES[1]:
+        return math.sqrt(square)
+    largest = float(np.abs(v).max())
     if largest == 0:
         return 0.0
     shrunk = v / largest

@@ -7,8 +7,10 @@ from scipy.special import expit
 from test_arrays import error, labels, normal
 
 import logreg_ref as lr
+from logreg_ref.numpy_backend.curvature import scaling
 from logreg_ref.numpy_backend.curvature.bounds import StepError
 from logreg_ref.numpy_backend.curvature.cholesky import factorise
+from logreg_ref.numpy_backend.curvature.conjugate import ConjugateGradients
 from logreg_ref.numpy_backend.curvature.protocol import Age
 from logreg_ref.numpy_backend.curvature.scaling import eliminate
 from logreg_ref.numpy_backend.interface import point_at
@@ -115,3 +117,25 @@ def test_a_stale_hessian_allows_for_an_outliers_fading_curvature(moved, is_trust
     assert (confirmed is not None) == is_trusted
     if confirmed:
         assert true_step(X, after, [1.0] * 3, only_that_row)[1] <= confirmed.size.shift * (1 + 1e-9)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_bound_alone_keeps_conjugate_gradients_from_stopping_early(seed, monkeypatch):
+    """With the large column left among the others, rough steps lose sight of its weight."""
+    monkeypatch.setattr(scaling, "MAX_LEADING", 0)
+    X, y = rare_amounts(seed, 1e6)
+    model = lr.fit(X, y, 1e-3)
+    assert CG in model.report.route
+    assert error(model, X, y) < 1.2e-7
+
+
+def test_a_step_that_misses_everything_is_not_confirmed():
+    X, y = rare_amounts(0, 1e6)
+    model = lr.fit(X, y)
+    w = [1.001 * model.w[0], *model.w[1:]]
+    with np.errstate(all="ignore"):
+        point, products = ConjugateGradients.start(
+            point_at(w, model.b, X, y, None, Options()), 999, 1e-8
+        )
+        confirmed = products.confirm(point, Age.FRESH, np.zeros(len(w) + 1), 1.2e-7)
+    assert confirmed.size.shift == pytest.approx(0.001, rel=0.2)

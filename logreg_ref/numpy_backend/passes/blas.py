@@ -121,6 +121,13 @@ def owning_nothing_afterwards() -> contextlib.AbstractContextManager[object]:
     return limiter
 
 
+def lower_own_limits() -> None:
+    """Set this thread's limit to one, in the libraries where each thread has its own."""
+    for library in libraries():
+        if library.scope is Scope.THREAD:
+            library.controller.set_num_threads(1)
+
+
 def limit_from_environment() -> int:
     """The least of the limits in the environment and the cores that this process may use."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()

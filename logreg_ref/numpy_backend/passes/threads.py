@@ -49,8 +49,8 @@ class Team:
     def run(self, work: Callable[[], None], threads: int) -> None:
         """Call `work` here and in up to `threads` - 1 helpers, which start on first use."""
         if self.pool is None:
-            self.pool = ThreadPoolExecutor(self.size - 1)
-        helpers = [self.pool.submit(help_with, work) for _ in range(min(self.size, threads) - 1)]
+            self.pool = ThreadPoolExecutor(self.size - 1, initializer=prepare_helper)
+        helpers = [self.pool.submit(work) for _ in range(min(self.size, threads) - 1)]
         work()
         for helper in helpers:
             helper.result()
@@ -65,9 +65,10 @@ class Current(threading.local):
 _current = Current()
 
 
-def help_with(work: Callable[[], None]) -> None:
-    with blas.SingleThreaded(), np.errstate(all="ignore"):  # either can be a thread's own setting
-        work()
+def prepare_helper() -> None:
+    """A new thread inherits neither setting. It ends with its team, so neither is restored."""
+    blas.lower_own_limits()
+    np.seterr(all="ignore")
 
 
 class OrderedFold(Generic[Result]):

@@ -105,7 +105,7 @@ def first_state(route: Route, problem: Problem, start: Array | None) -> State:
         return State(*factorise(point, CAREFUL_EIGENVALUE), Age.FRESH)
     budget = plan.product_budget(plan.shape_of(problem.rows.X), problem.rows.tuning)
     if route is Route.CONJUGATE_GRADIENTS:
-        point = problem.evaluate(intercept_only(problem)[0] if start is None else start)
+        point = problem.evaluate(intercept_only(problem) if start is None else start)
         return State(*ConjugateGradients.start(point, budget, MIN_EIGENVALUE), Age.FRESH)
     point = better_start(problem, start)
     return State(*ConjugateGradients.start(point, budget, CAREFUL_EIGENVALUE), Age.FRESH)
@@ -113,7 +113,7 @@ def first_state(route: Route, problem: Problem, start: Array | None) -> State:
 
 def better_start(problem: Problem, theta: Array | None) -> Point:
     """The point θ, unless a route that failed has left it worse than a plain start."""
-    plain = problem.evaluate(intercept_only(problem)[0])
+    plain = problem.evaluate(intercept_only(problem))
     given = plain if theta is None else problem.evaluate(theta)
     return given if given.objective < plain.objective else plain
 

@@ -17,8 +17,8 @@ from .iterate import State
 from .newton import along, search
 
 
-def intercept_only(problem: Problem) -> tuple[Array, float]:
-    """About the best θ with w = 0, and L there."""
+def intercept_only(problem: Problem) -> Array:
+    """About the best θ with w = 0."""
     negatives, positives = problem.rows.class_weights()
     theta = np.zeros(problem.M)
     if negatives and positives:
@@ -27,8 +27,14 @@ def intercept_only(problem: Problem) -> tuple[Array, float]:
         theta[-1] = 1
         of_penalty = 2 * problem.penalty.value(theta)
         theta[-1] = (math.log(positives) - math.log(negatives)) * of_data / (of_data + of_penalty)
+    return theta
+
+
+def objective_without_weights(problem: Problem, theta: Array) -> float:
+    """L where w = 0, which needs no pass."""
+    negatives, positives = problem.rows.class_weights()
     loss = negatives * np.logaddexp(0, theta[-1]) + positives * np.logaddexp(0, -theta[-1])
-    return theta, loss + problem.penalty.value(theta)
+    return float(loss) + problem.penalty.value(theta)
 
 
 def with_factor(point: Point, start: tuple[str, ...] = ()) -> State:
@@ -37,7 +43,7 @@ def with_factor(point: Point, start: tuple[str, ...] = ()) -> State:
 
 def begin(problem: Problem) -> State:
     """A first point, with a sample's Hessian to take the first step by, or else with its own."""
-    theta, objective = intercept_only(problem)
+    theta = intercept_only(problem)
     size = plan.sample_size(plan.shape_of(problem.rows.X), problem.rows.tuning)
     guess = rough_optimum(problem, size) if size else None
     if guess is not None:
@@ -47,7 +53,8 @@ def begin(problem: Problem) -> State:
         can_lend = sample.age is Age.FRESH and not sample.point.problem.rows.change
         evaluate = problem.evaluate if can_lend else problem.evaluate_with_hessian
         point = evaluate(guessed_theta)
-        if point.objective <= objective:  # outliers that the sample missed can make it a poor start
+        # Outliers that the sample missed can make it a poor start.
+        if point.objective <= objective_without_weights(problem, theta):
             if can_lend:
                 return State(point, sample.curvature, Age.LENT, start=("sample-start",))
             return with_factor(point, ("sample-start",))
