@@ -82,7 +82,7 @@ def test_hard_mixtures_are_solved_on_every_route(seed):
     assert faults_on_any_route(seed) == {}
 
 
-@pytest.mark.parametrize("seed", [3800, 6678, 101597])
+@pytest.mark.parametrize("seed", [3800, 6678, 101597, 202799])
 def test_mixtures_at_the_edge_of_floats_are_never_missed(seed):
     assert "missed" not in faults_on_any_route(seed)
 

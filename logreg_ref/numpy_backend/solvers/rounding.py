@@ -6,6 +6,7 @@ import numpy as np
 
 from ...reference.floats import EPS
 from ...reference.safeguards.precision import (
+    NOISE_PROBES,
     allowed_shift,
     check_logits_kept,
     check_noise,
@@ -37,7 +38,10 @@ def rounding_noise(state: State, tol: float) -> StepSize:
     """How far from here rounding could hide the optimum: through errors in g, and in θ itself."""
     point = state.point
     theta, change = point.theta, point.problem.rows.change
-    moved = state.curvature.response(point, made_up_error(point), allowed_shift(tol) / 2)
+    shares = np.random.default_rng(0).uniform(-1, 1, (NOISE_PROBES, len(theta)))
+    made_up_errors = shares * gradient_errors(point)
+    steps = [state.curvature.response(point, e, allowed_shift(tol) / 2) for e in made_up_errors]
+    moved = max(steps, key=lambda size: size.error)
     last_digits = EPS * np.abs(theta)
 
     def in_logits(block: Block) -> float:
@@ -51,15 +55,15 @@ def rounding_noise(state: State, tol: float) -> StepSize:
     return point.size_from(length, moved.shift + point.problem.rows.largest(in_logits))
 
 
-def made_up_error(point: Point) -> Array:
-    """An error in g of the size that rounding could leave, in its sums and in any new columns."""
+def gradient_errors(point: Point) -> Array:
+    """The errors that rounding could leave in g, through its sums and any new columns."""
     theta, rows, change = point.theta, point.problem.rows, point.problem.rows.change
     terms = rows.sum(lambda block: block.size_sums(block.terms(theta).wrong))
     terms += point.problem.penalty.term_sizes(theta)
     if change:
         of_original = rows.sum(lambda block: block.unchanged().size_sums(block.terms(theta).wrong))
         terms[change.columns] += corrections(change.recipes, of_original)
-    return EPS * terms * np.random.default_rng(0).uniform(-1, 1, len(theta))
+    return EPS * terms
 
 
 def corrections(recipes: Array, sizes: Array) -> Array:

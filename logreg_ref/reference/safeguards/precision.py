@@ -22,6 +22,7 @@ LAST_DIGITS = EPS**0.7  # a column whose spread is this share of its mean has fi
 # If rounding defeats a fit, a second attempt keeps H's least eigenvalue above this. That changes
 # many more columns, which is slow, but leaves three quarters of the digits.
 CAREFUL_EIGENVALUE = EPS**0.25
+NOISE_PROBES = 3  # made-up errors to try: the parts of one can cancel by chance
 MAX_ROW_SPACES = 5  # the second nearly always settles which columns to keep apart
 
 

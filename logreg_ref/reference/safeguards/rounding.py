@@ -7,7 +7,7 @@ from ..linalg import add, combine, dot, magnitudes, solve, times
 from ..stopping import NEAR_ZERO, largest_shift
 from .collinear import Untangled
 from .exact import exact_dot
-from .precision import allowed_shift, check_logits_kept
+from .precision import NOISE_PROBES, allowed_shift, check_logits_kept
 from .progress import ZERO_LENGTH, ZERO_SHIFT, StepSize
 
 TYPE_CHECKING = False
@@ -29,7 +29,9 @@ def size_from(problem: "Problem", theta: "Vector", length: float, shift: float) 
 
 def rounding_noise(problem: Untangled, theta: "Vector") -> StepSize:
     """How far from θ rounding could hide the optimum: through errors in g, and in θ itself."""
-    moved = size_of(problem, theta, solve(problem.hessian(theta), made_up_error(problem, theta)))
+    H, sizes = problem.hessian(theta), gradient_errors(problem, theta)
+    steps = [solve(H, made_up_error(sizes, probe)) for probe in range(NOISE_PROBES)]
+    moved = max([size_of(problem, theta, d) for d in steps], key=lambda size: size.error)
     last_digits = [EPS * abs(entry) for entry in theta]
     recipe_sizes = [magnitudes(recipe) for recipe in problem.recipes]
     in_coefficients = problem.original.length(combine(last_digits, recipe_sizes))
@@ -40,20 +42,24 @@ def rounding_noise(problem: Untangled, theta: "Vector") -> StepSize:
     return size_from(problem, theta, moved.length + in_coefficients, moved.shift + in_logits)
 
 
-def made_up_error(problem: Untangled, theta: "Vector") -> "Vector":
-    """An error in g of the size that rounding could leave, in its sums and in the new columns."""
+def made_up_error(sizes: "Vector", probe: int) -> "Vector":
+    """Errors of up to these sizes. The sines follow no pattern, yet are the same on every run."""
+    return [size * math.sin((probe + 1) * (j + 1) ** 2) for j, size in enumerate(sizes)]
+
+
+def gradient_errors(problem: Untangled, theta: "Vector") -> "Vector":
+    """The errors that rounding could leave in g, through its sums and the new columns."""
     of_old = of_new = [0.0] * len(theta)  # Σ |r_i a_ij| for each column
     for old, new in zip(problem.original.blocks, problem.blocks):
         residuals = magnitudes(new.residuals(new.logits(theta)))
         of_old = add(of_old, 1.0, [dot(residuals, magnitudes(column)) for column in old.columns])
         of_new = add(of_new, 1.0, [dot(residuals, magnitudes(column)) for column in new.columns])
     pulls = magnitudes(times(problem.lam, problem.coefficients(theta)))
-    error = []
+    errors = []
     for j, recipe in enumerate(problem.recipes):
         terms = of_new[j] + dot(magnitudes(recipe), pulls) + corrections(recipe, of_old)
-        # The sines follow no pattern, but unlike random numbers they are the same on every run.
-        error.append(EPS * terms * math.sin((j + 1) ** 2))
-    return error
+        errors.append(EPS * terms)
+    return errors
 
 
 def corrections(recipe: "Vector", sizes: "Vector") -> float:
