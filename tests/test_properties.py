@@ -54,7 +54,7 @@ def test_hessian_is_the_exact_one(point):
     H, exact = reference.hessian(w, b, **problem), Exact(**problem).hessian([*w, b])
     assert [list(column) for column in zip(*H)] == H
     for j, k in itertools.product(range(len(H)), repeat=2):
-        size = math.sqrt(exact[j][j] * exact[k][k])
+        size = math.sqrt(exact[j][j]) * math.sqrt(exact[k][k])
         assert H[j][k] == pytest.approx(float(exact[j][k]), abs=1e-9 * size + 1e-300)
 
 
