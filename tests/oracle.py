@@ -1,5 +1,7 @@
 """The third witness: the specification in mpmath. It imports nothing from logreg_ref."""
 
+import math
+
 import mpmath
 from mpmath import exp, fdot, fsum, log1p, matrix, mpf
 
@@ -96,10 +98,15 @@ class Exact:
 
     @mpmath.workdps(DIGITS)
     def newton_shift(self, theta):
-        """The largest |a·d| / (1 + |z|) of equation (9), for the true Newton step d at θ."""
+        """The largest |a·d| / (1 + |z|) of equation (9), for the true Newton step d at θ.
+
+        θ is in floats, so the part of a·d that its last digits account for is left out.
+        """
         step = solve(self.hessian(theta), self.gradient(theta))
-        rows = zip(self.logits(step), self.logits(theta), self.c)
-        return float(max(abs(dz) / (1 + abs(z)) for dz, z, c in rows if c))
+        last_digits = [math.ulp(t) for t in theta]
+        rounding = [2 * fdot(map(abs, a), last_digits) for a in self.A]
+        rows = zip(self.logits(step), rounding, self.logits(theta), self.c)
+        return float(max((abs(dz) - lost) / (1 + abs(z)) for dz, lost, z, c in rows if c))
 
     def largest_move(self, step):
         return max(abs(dz) for dz, c in zip(self.logits(step), self.c) if c)
