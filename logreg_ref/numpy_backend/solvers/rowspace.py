@@ -138,6 +138,8 @@ def by_gram(X: Array) -> Reduction:
     C, order = np.tril(factor)[:, : max(rank, 1)], from_one - 1
 
     def to_w(v: Array) -> Array:
+        if rank == 0:  # X is all zeros, and SciPy 1.13 cannot solve an empty system
+            return np.zeros(K)
         mix = np.zeros(N)
         mix[order[:rank]] = linalg.solve_triangular(
             C[:rank, :rank], v[:rank], lower=True, trans="T", check_finite=False
