@@ -1,28 +1,54 @@
-"""The public functions: settle labels and column names, then hand over to a backend."""
+"""The public functions: read the arguments as a dataset, then hand over to a backend."""
 
 from __future__ import annotations
 
-from typing import Any, Callable
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Callable, NamedTuple, TypedDict
 
-from . import backends, frames, labels
-from .model import Model, Report
-from .reference import Fit, certificate
+from . import backends, evaluation
+from .data.dataset import Dataset
+from .data.memory import Given, learn_dataset
+from .evaluation import Penalty
+from .model import Model
+from .modelfile import Report
+from .reference import Fit
+from .reference.certificate import Certificate
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Method(NamedTuple):
+    """How to look for the optimum. None of this changes where it is."""
+
+    backend: str = "auto"
+    solver: str = "auto"
+    tol: float | None = None
+    max_iter: int | None = None
+    start: tuple[Given, float] | None = None
+    callback: Callable[[Fit], object] | None = None
+
+    @property
+    def reads_for(self) -> str:
+        """The backend to prepare the data for. Only the reference has gradient descent."""
+        return "reference" if (self.backend, self.solver) == ("auto", "gd") else self.backend
 
 
 def fit(
-    X: Any,
-    y: Any,
+    X: Given,
+    y: Given,
     lam: float = 1.0,
     *,
     backend: str = "auto",
     solver: str = "auto",
     tol: float | None = None,
     max_iter: int | None = None,
-    sample_weight: Any = None,
+    sample_weight: Given = None,
     penalize_intercept: bool = True,
     standardize: bool = False,
-    positive: Any = None,
-    start: tuple[Any, float] | None = None,
+    positive: object = None,
+    categorical: Sequence[str | int] = (),
+    start: tuple[Given, float] | None = None,
     callback: Callable[[Fit], object] | None = None,
 ) -> Model:
     """The model that minimises the objective, or a `ConvergenceError` that says why not.
@@ -33,92 +59,81 @@ def fit(
     >>> model.predict([[0], [5]])
     ['no', 'yes']
     """
-    X, columns = frames.features(X, baseline=lam == 0)
-    name, module = backends.choose(backend, X, solver)
-    X, y, sample_weight, pair = prepare(name, X, y, sample_weight, positive)
-    departures: dict[str, Any] = {
-        "penalize_intercept": penalize_intercept,
-        "standardize": standardize,
-    }
+    method = Method(backend, solver, tol, max_iter, start, callback)
+    data = learn_dataset(X, y, sample_weight, positive, categorical, method.reads_for)
+    return fit_dataset(data, Penalty(lam, penalize_intercept, standardize), method)
+
+
+def fit_dataset(data: Dataset, penalty: Penalty, method: Method) -> Model:
+    data = data.for_penalty(penalty.lam)
+    backend, module = backends.choose(method.backend, data.X, method.solver)
+    X, y, c = data.arguments(backend)
     result = module.fit(
         X,
         y,
-        lam,
-        sample_weight=sample_weight,
-        solver=solver,
-        tol=tol,
-        max_iter=max_iter,
-        start=start,
-        callback=callback,
-        **departures,
+        sample_weight=c,
+        solver=method.solver,
+        tol=method.tol,
+        max_iter=method.max_iter,
+        start=method.start,
+        callback=method.callback,
+        **penalty._asdict(),
     )
-    report = Report(result.objective, result.iterations, name, result.solver, result.route)
+    report = Report(result.objective, result.iterations, backend, result.solver, result.route)
     return Model(
-        result.w, result.b, labels=pair, lam=lam, columns=columns, report=report, **departures
+        result.w,
+        result.b,
+        labels=data.labels,
+        schema=data.schema,
+        report=report,
+        **penalty._asdict(),
     )
 
 
-def objective(w: Any, b: float, X: Any, y: Any, lam: float = 1.0, **options: Any) -> float:
-    """L(w, b), equation (3) of docs/specification.md.
+class Options(TypedDict, total=False):
+    """The keywords of the functions at given coefficients. Each is as in `fit`."""
+
+    backend: str
+    sample_weight: Given
+    penalize_intercept: bool
+    standardize: bool
+    positive: object
+
+
+def objective(
+    w: Given, b: float, X: Given, y: Given, lam: float = 1.0, **options: Unpack[Options]
+) -> float:
+    """L(w, b), equation (3) of docs/specification.md. w goes with X's columns by position.
 
     Takes `backend`, `sample_weight`, `penalize_intercept`, `standardize` and `positive`.
     """
-    value: float = evaluate("objective", w, b, X, y, lam, **options)
-    return value
+    return evaluation.objective(w, b, *read_problem(X, y, lam, **options))
 
 
 def gradient(
-    w: Any, b: float, X: Any, y: Any, lam: float = 1.0, **options: Any
+    w: Given, b: float, X: Given, y: Given, lam: float = 1.0, **options: Unpack[Options]
 ) -> tuple[list[float], float]:
     """(∂L/∂w, ∂L/∂b), equation (4), with the options of `objective`."""
-    g: tuple[list[float], float] = evaluate("gradient", w, b, X, y, lam, **options)
-    return g
+    return evaluation.gradient(w, b, *read_problem(X, y, lam, **options))
 
 
 def certify(
-    w: Any, b: float, X: Any, y: Any, lam: float = 1.0, **options: Any
-) -> certificate.Certificate:
+    w: Given, b: float, X: Given, y: Given, lam: float = 1.0, **options: Unpack[Options]
+) -> Certificate:
     """Proven bounds on each coefficient's distance from the optimum, with `objective`'s options."""
-    proof: certificate.Certificate = evaluate("certify", w, b, X, y, lam, **options)
-    return proof
+    return evaluation.certify(w, b, *read_problem(X, y, lam, **options))
 
 
-def evaluate(
-    function: str,
-    w: Any,
-    b: float,
-    X: Any,
-    y: Any,
+def read_problem(
+    X: Given,
+    y: Given,
     lam: float,
     *,
     backend: str = "auto",
-    sample_weight: Any = None,
+    sample_weight: Given = None,
     penalize_intercept: bool = True,
     standardize: bool = False,
-    positive: Any = None,
-) -> Any:
-    """Call the backend's `function` of given coefficients and data."""
-    X, _ = frames.features(X, baseline=lam == 0)
-    name, module = backends.choose(backend, X, "newton" if function == "certify" else None)
-    X, y, sample_weight, _ = prepare(name, X, y, sample_weight, positive)
-    module = certificate if (name, function) == ("reference", "certify") else module
-    return getattr(module, function)(
-        backends.as_lists(w),
-        b,
-        X,
-        y,
-        lam,
-        sample_weight=sample_weight,
-        penalize_intercept=penalize_intercept,
-        standardize=standardize,
-    )
-
-
-def prepare(
-    backend: str, X: Any, y: Any, sample_weight: Any, positive: Any
-) -> tuple[Any, Any, Any, tuple[labels.Label, labels.Label]]:
-    """The data as `backend` reads it, and the labels (negative, positive)."""
-    y, pair = labels.encode(frames.vector(y), positive)
-    data = [X, y, frames.vector(sample_weight)]
-    X, y, sample_weight = map(backends.as_lists, data) if backend == "reference" else data
-    return X, y, sample_weight, pair
+    positive: object = None,
+) -> tuple[Dataset, Penalty, str]:
+    data = learn_dataset(X, y, sample_weight, positive, backend=backend)
+    return data.for_penalty(lam), Penalty(lam, penalize_intercept, standardize), backend

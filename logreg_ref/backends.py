@@ -9,7 +9,8 @@ from typing import Any
 from . import reference
 from .reference import InputError
 
-INSTALL = 'run `pip install ".[numpy]"` in a checkout of logreg_ref'
+ARRAY_MODULES = ("numpy", "scipy", "threadpoolctl")
+EXTRAS = {"numpy": (*ARRAY_MODULES, "narwhals"), "files": (*ARRAY_MODULES, "narwhals", "polars")}
 # The reference does about this many multiplications for a Hessian, and a few Hessians for a fit,
 # in the 0.4 s that NumPy and SciPy take to import.
 WORTH_IMPORTING = 2_000_000
@@ -21,17 +22,35 @@ def is_array(X: Any) -> bool:
 
 
 @functools.cache
-def numpy_installed() -> bool:
+def are_installed(modules: tuple[str, ...]) -> bool:
     from importlib.util import find_spec
 
-    needed = ("numpy", "scipy", "threadpoolctl")
-    return all(find_spec(name) for name in needed)
+    return all(find_spec(name) for name in modules)
+
+
+def numpy_installed() -> bool:
+    """Whether the NumPy backend can run."""
+    return are_installed(ARRAY_MODULES)
+
+
+def extra_installed(extra: str) -> bool:
+    return are_installed(EXTRAS[extra])
+
+
+def how_to_install(extra: str) -> str:
+    return f'run `pip install ".[{extra}]"` in a checkout of logreg_ref'
+
+
+def require(extra: str, who_needs: str) -> None:
+    if not extra_installed(extra):
+        raise InputError(f"{who_needs} the extra `{extra}`: {how_to_install(extra)}")
 
 
 @functools.cache
 def load_numpy() -> ModuleType:
     if not numpy_installed():
-        raise InputError(f"the NumPy backend needs NumPy, SciPy and threadpoolctl: {INSTALL}")
+        fix = how_to_install("numpy")
+        raise InputError(f"the NumPy backend needs NumPy, SciPy and threadpoolctl: {fix}")
     from . import numpy_backend
 
     return numpy_backend
@@ -62,5 +81,6 @@ def as_lists(X: Any) -> Any:
     if not is_array(X):
         return X
     if not hasattr(X, "tolist"):
-        raise InputError(f"sparse and Dask arrays need the NumPy backend; if missing, {INSTALL}")
+        fix = how_to_install("numpy")
+        raise InputError(f"sparse and Dask arrays need the NumPy backend; if missing, {fix}")
     return X.tolist()

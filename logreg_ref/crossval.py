@@ -4,94 +4,132 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any, Callable, NamedTuple
+from typing import TYPE_CHECKING, Callable, NamedTuple, SupportsIndex
 
-from . import api, backends, frames, labels
+from . import backends, evaluation
+from .api import Method, fit_dataset
+from .data.dataset import Dataset
+from .data.memory import Given, learn_dataset
+from .evaluation import Penalty
 from .model import Model
-from .reference import ConvergenceError, InputError
+from .reference import ConvergenceError, Fit, InputError
 from .reference.checks import check_vector, check_weights
+
+if TYPE_CHECKING:
+    from .data.vectors import Vector
+    from .folds import Dealing
 
 GRID = [10 ** (k / 2) for k in range(10, -11, -1)]
 
 
 class CrossValidation(NamedTuple):
-    """The best λ, the model fitted to all rows with it, and each λ's held-out log loss per row."""
+    """The best λ, the model fitted to all rows with it, and each λ's held-out log loss per row.
+
+    `dealt` says what went into the folds: "rows", the "copies" that counts stand for, or rows with
+    their weights "whole".
+    """
 
     lam: float
     model: Model
     lams: list[float]
     losses: list[float]
+    dealt: Dealing
+
+
+class Search(NamedTuple):
+    lams: Sequence[float] = GRID
+    folds: SupportsIndex = 5
+    seed: object = 0
+    progress: Callable[[str], object] | None = None
 
 
 def cross_validate(
-    X: Any,
-    y: Any,
+    X: Given,
+    y: Given,
     lams: Sequence[float] | None = None,
     *,
-    folds: int = 5,
-    seed: int = 0,
-    sample_weight: Any = None,
-    positive: Any = None,
-    backend: str = "auto",
+    folds: SupportsIndex = 5,
+    seed: object = 0,
     progress: Callable[[str], object] | None = None,
-    **options: Any,
+    backend: str = "auto",
+    solver: str = "auto",
+    tol: float | None = None,
+    max_iter: int | None = None,
+    sample_weight: Given = None,
+    penalize_intercept: bool = True,
+    standardize: bool = False,
+    positive: object = None,
+    categorical: Sequence[str | int] = (),
+    start: tuple[Given, float] | None = None,
+    callback: Callable[[Fit], object] | None = None,
 ) -> CrossValidation:
-    """The λ of `lams` with the least held-out log loss. `options` are those of `fit`."""
-    path = sorted(set(GRID if lams is None else check_vector(lams, "lams", "item")), reverse=True)
+    """The λ of `lams` with the least held-out log loss. From `backend` on, all is as in `fit`."""
+    method = Method(backend, solver, tol, max_iter, start, callback)
+    data = learn_dataset(X, y, sample_weight, positive, categorical, method.reads_for)
+    search = Search(GRID if lams is None else lams, folds, seed, progress)
+    penalty = Penalty(penalize_intercept=penalize_intercept, standardize=standardize)
+    return cross_validate_dataset(data, search, penalty, method)
+
+
+def cross_validate_dataset(
+    data: Dataset, search: Search, penalty: Penalty, method: Method
+) -> CrossValidation:
+    """`penalty` gives the departures; its λ is not used."""
+    from .folds import deal
+
+    path = sorted(set(check_vector(search.lams, "lams", "item")), reverse=True)
     if not path:
         raise InputError("lams is empty")
-    rows, _ = frames.features(X, baseline=path[-1] == 0)
-    classes = backends.as_lists(labels.encode(frames.vector(y), positive)[0])
-    c = check_weights(backends.as_lists(frames.vector(sample_weight)), len(classes))
-    fold_of = assign(classes, c, folds, seed)
-    backend, module = backends.choose(
-        backend, rows, options.get("solver", "auto"), len(path) * folds
-    )
-    if backend == "numpy":  # convert once, not for every fit
-        rows, classes = module.as_matrix(rows), module.as_vector(classes, "y")
+    classes = backends.as_lists(data.y)
+    c = check_weights(backends.as_lists(data.weights), len(classes))
+    folds = deal(classes, c, search.folds, search.seed)
+    count = len(folds.hands)
+    backend, _ = backends.choose(method.backend, data.X, method.solver, len(path) * count)
+    method = method._replace(backend=backend)
+    data = converted(data, backend)
+    encoded = [data.for_penalty(lam) for lam in path]  # as the final fit would be
 
     totals = [0.0] * len(path)
-    for fold in range(folds):
+    for fold in range(count):
         # A weight of zero leaves a row out, so X is never split or copied.
-        train, test = ([ci * ((k == fold) == held) for ci, k in zip(c, fold_of)] for held in (0, 1))
-        if backend == "numpy":
-            train, test = module.as_vector(train, "c"), module.as_vector(test, "c")
-        start = None
-        for k, lam in enumerate(path):
-            if progress:
-                progress(f"fold {fold + 1} of {folds}, λ = {lam:.3g}")
+        train, test = (as_weights(weights, backend) for weights in folds.weights(fold))
+        start = method.start
+        for k, (lam, rows) in enumerate(zip(path, encoded)):
+            if search.progress:
+                search.progress(f"fold {fold + 1} of {count}, λ = {lam:.3g}")
+            guess = method._replace(start=start if k == 0 else start_for(rows, start))
             try:
-                model = api.fit(
-                    rows, classes, lam, sample_weight=train, start=start, backend=backend, **options
-                )
+                model = fit_dataset(rows._replace(weights=train), penalty._replace(lam=lam), guess)
             except ConvergenceError:
                 if k == 0:
                     raise
                 totals[k:] = [math.inf] * (len(path) - k)  # a weaker penalty would fare no better
                 break
             start = model.w, model.b
-            totals[k] += api.objective(
-                *start, rows, classes, 0, sample_weight=test, backend=backend
-            )
-    best = path[totals.index(min(totals))]
-    model = api.fit(
-        X, y, best, sample_weight=sample_weight, positive=positive, backend=backend, **options
-    )
-    return CrossValidation(best, model, path, [total / sum(c) for total in totals])
+            held_out = rows._replace(weights=test)
+            totals[k] += evaluation.objective(model.w, model.b, held_out, Penalty(0.0), backend)
+
+    best = totals.index(min(totals))
+    final = method._replace(start=start_for(encoded[best], method.start))
+    model = fit_dataset(encoded[best], penalty._replace(lam=path[best]), final)
+    losses = [total / sum(c) for total in totals]
+    return CrossValidation(path[best], model, path, losses, folds.dealing)
 
 
-def assign(classes: list[bool], c: list[float], folds: int, seed: int) -> list[int]:
-    """Each row's fold. The rows are shuffled and then dealt out, one class after the other."""
-    import random
+def converted(data: Dataset, backend: str) -> Dataset:
+    """In the backend's own types, so that they are made once and not for every fit."""
+    X, y, weights = data.arguments(backend)
+    if backend == "numpy":
+        arrays = backends.load_numpy()
+        X, y = arrays.as_matrix(X), arrays.as_vector(y, "y")
+    return data._replace(X=X, y=y, weights=weights)
 
-    counted = [i for i, ci in enumerate(c) if ci]
-    if not isinstance(folds, int) or not 2 <= folds <= len(counted):
-        raise InputError(f"folds is {folds!r}, but must be from 2 to the {len(counted)} rows")
-    if not 2 <= sum(classes[i] for i in counted) <= len(counted) - 2:
-        raise InputError("cross-validation needs at least two rows of each class")
-    random.Random(seed).shuffle(counted)
-    counted.sort(key=lambda i: classes[i] == classes[0])
-    fold_of = [0] * len(classes)
-    for turn, i in enumerate(counted):
-        fold_of[i] = turn % folds
-    return fold_of
+
+def as_weights(weights: list[float], backend: str) -> Vector:
+    return backends.load_numpy().as_vector(weights, "c") if backend == "numpy" else weights
+
+
+def start_for(data: Dataset, start: tuple[Given, float] | None) -> tuple[Given, float] | None:
+    """Baselines take weights away at λ = 0, so a guess from another λ does not fit there."""
+    columns = data.schema.columns or ()
+    return None if any(column.baseline is not None for column in columns) else start

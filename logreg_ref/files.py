@@ -6,30 +6,90 @@ import contextlib
 import os
 import stat
 from collections.abc import Iterator
+from types import FrameType
 from typing import TextIO
+
+from .reference import InputError
+
+MAX_LINKS = 40  # as many as Linux follows
 
 
 @contextlib.contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     """A file that takes the place of `path` once it is whole, keeping permissions and links."""
-    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or device cannot be replaced
+    check_name(path)
+    descriptor = open_descriptor(path)
+    if descriptor is not None:  # write where it stands: the shell may have opened it to append
+        with open(descriptor, "w", encoding="utf-8", newline="", closefd=False) as file:
+            yield file
+    elif os.path.exists(path) and not os.path.isfile(path):  # a pipe or device cannot be replaced
         with open(path, "w", encoding="utf-8", newline="") as file:
             yield file
-        return
+    else:
+        with drafting(path) as file:
+            yield file
+
+
+def check_name(path: str | os.PathLike[str]) -> None:
+    if not os.fspath(path):
+        raise InputError("the name of the file to write is empty")
+
+
+def open_descriptor(path: str | os.PathLike[str]) -> int | None:
+    """The descriptor that a path such as /dev/stdout or /dev/fd/3 stands for."""
+    descriptors = os.path.realpath("/dev/fd")
+    for _ in range(MAX_LINKS):
+        folder, name = os.path.split(path)
+        if os.path.realpath(folder) == descriptors and name.isdecimal():
+            return int(name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
+
+
+@contextlib.contextmanager
+def drafting(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     target = os.path.realpath(path)
     draft = os.path.join(os.path.dirname(target), f".{os.urandom(8).hex()}.tmp")
     try:
-        with open(draft, "x", encoding="utf-8", newline="") as file:
-            if os.path.exists(target):
-                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, target)
+        with removed_at_the_end(draft):
+            with open(draft, "x", encoding="utf-8", newline="") as file:
+                if os.path.exists(target):
+                    os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(draft, target)
     except OSError as error:
         if error.filename == draft:
             error.filename = os.fspath(path)  # the name that the user knows
         raise
+
+
+@contextlib.contextmanager
+def removed_at_the_end(path: str) -> Iterator[None]:
+    """Also if the process is told to end, which by default runs no `finally`."""
+    import signal
+    import threading
+
+    def remove() -> None:
+        if os.path.exists(path):
+            os.remove(path)
+
+    def remove_and_end(number: int, frame: FrameType | None) -> None:
+        remove()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    is_main = threading.current_thread() is threading.main_thread()  # no other may set a handler
+    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    unhandled = [n for n in endings if is_main and signal.getsignal(n) == signal.SIG_DFL]
+    for number in unhandled:
+        signal.signal(number, remove_and_end)
+    try:
+        yield
     finally:
-        if os.path.exists(draft):
-            os.remove(draft)
+        remove()
+        for number in unhandled:
+            signal.signal(number, signal.SIG_DFL)

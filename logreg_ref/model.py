@@ -1,36 +1,32 @@
-"""A fitted model: prediction, and the model file."""
+"""A fitted model: prediction, checks on labelled data, saving and loading."""
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from . import backends, frames, reference
-from .columns import Column, weight_names
+from . import backends, evaluation, modelfile, reference
+from .data import memory
+from .data.columns import Column
+from .data.dataset import Dataset
+from .data.labels import Expected, Label, check_label
+from .data.memory import Given
+from .data.names import shown
+from .data.schema import Schema
+from .evaluation import Penalty
 from .files import replacing
-from .labels import Label, check_label
+from .modelfile import Report
 from .reference import InputError
 from .reference.checks import Options, check_number, check_vector
 
-FORMAT = 1
+if TYPE_CHECKING:
+    from .data.design import Matrix
+    from .numpy_backend import Scorer
+    from .reference.certificate import Certificate
 
-
-class Report(NamedTuple):
-    objective: float
-    iterations: int
-    backend: str
-    solver: str
-    route: tuple[str, ...] = ()
-
-
-class Source(NamedTuple):
-    """How the training file was read, so that later files are read in the same way."""
-
-    target: str | None = None
-    weight: str | None = None
-    index_base: int | None = None  # of a LIBSVM file
+Results = Any  # a list for a list, and for an array one of the same library
+DEFAULT_LABELS = (0, 1)
 
 
 class Model:
@@ -44,15 +40,14 @@ class Model:
 
     def __init__(
         self,
-        w: Any,
+        w: Given,
         b: float,
         *,
-        labels: Sequence[Label] = (0, 1),
+        labels: Sequence[Label] = DEFAULT_LABELS,
         lam: float | None = None,
         penalize_intercept: bool = True,
         standardize: bool = False,
-        columns: list[Column] | None = None,
-        source: Source | None = None,
+        schema: Schema | None = None,
         report: Report | None = None,
     ) -> None:
         self.w = check_vector(backends.as_lists(w), "w")
@@ -60,19 +55,24 @@ class Model:
         if not self.w:
             raise InputError("w is empty, but a model needs at least one weight")
         if not isinstance(labels, (list, tuple)) or len(labels) != 2 or labels[0] == labels[1]:
-            raise InputError(f"labels is {labels!r:.60}, but must be two different values")
-        self.labels = (check_label(labels[0], None), check_label(labels[1], None))
+            raise InputError(f"labels is {shown(labels)}, but must be two different values")
+        self.labels = (check_label(labels[0]), check_label(labels[1]))
         options = Options(
             1.0 if lam is None else lam,
             penalize_intercept=penalize_intercept,
             standardize=standardize,
         )
         self.lam = None if lam is None else options.lam
-        self.penalize_intercept, self.standardize = bool(penalize_intercept), bool(standardize)
-        self.columns, self.source, self.report = columns, source or Source(), report
-        if columns is not None and len(self.names) != len(self.w):
-            raise InputError(f"the columns need {len(self.names)} weights, not {len(self.w)}")
-        self._scorer: Any = None
+        self.penalize_intercept = bool(penalize_intercept)
+        self.standardize = bool(standardize)
+        self.schema = schema or Schema()
+        self.report = report
+        if self.schema.columns is not None:
+            needed = sum(column.width for column in self.schema.columns)
+            if needed != len(self.w):
+                raise InputError(f"the columns need {needed} weights, not {len(self.w)}")
+        self._takes_matrices = self.schema.takes_matrices
+        self._scorer: Scorer | None = None
 
     @property
     def positive(self) -> Label:
@@ -80,40 +80,83 @@ class Model:
         return self.labels[1]
 
     @property
+    def columns(self) -> list[Column] | None:
+        """The input columns. A model of a bare matrix has none."""
+        return None if self.schema.columns is None else list(self.schema.columns)
+
+    @property
     def names(self) -> list[str]:
         """A name for each weight."""
-        return weight_names(self.columns, len(self.w), self.source.index_base or 0)
+        return self.schema.feature_names(len(self.w))
 
-    def logit(self, X: Any) -> Any:
-        """w·x + b for each row: an array for an array, and a list for a list."""
-        return self._apply("logit", X)
+    def features(self, X: Given) -> Matrix:
+        """The design matrix, with a column for each of `names`."""
+        features = self._encode(X)
+        if features is X:  # it has not been read, so check it as scoring would
+            self._apply("logit", features)
+        return features
 
-    def probability(self, X: Any) -> Any:
+    def logit(self, X: Given) -> Results:
+        """w·x + b for each row: an array for an array or a frame, and a list for a list."""
+        return self._apply("logit", self._encode(X))
+
+    def probability(self, X: Given) -> Results:
         """The probability of the positive label, for each row."""
-        return self._apply("probability", X)
+        return self._apply("probability", self._encode(X))
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X: Given) -> Results:
         """The label of each row. A tie goes to the positive one."""
-        return self._apply("predict", X)
+        return self._apply("predict", self._encode(X))
 
-    def _apply(self, function: str, X: Any) -> Any:
-        if not backends.is_array(X):
-            X, _ = frames.features(X, self.columns)
-        if backends.is_array(X) and backends.numpy_installed():
+    def _encode(self, X: Given) -> Matrix:
+        if self._takes_matrices and memory.is_matrix_of_numbers(X):
+            matrix: Matrix = X  # at once, since one row is scored in a microsecond or two
+            return matrix
+        return memory.encode(self.schema, len(self.w), X)
+
+    def _apply(self, function: str, features: Matrix) -> Results:
+        if backends.is_array(features) and backends.numpy_installed():
             scorer = self._scorer
             if scorer is None or scorer.source != (self.w, self.b, self.labels):
                 scorer = self._scorer = backends.load_numpy().Scorer(self.w, self.b, self.labels)
-            return getattr(scorer, function)(X)
-        values = getattr(reference, function)(self.w, self.b, backends.as_lists(X))
+            return getattr(scorer, function)(features)
+        values = getattr(reference, function)(self.w, self.b, backends.as_lists(features))
         if function == "predict":
             values = [self.labels[k] for k in values]
-        if backends.is_array(X):  # NumPy is here without SciPy
+        if backends.is_array(features):  # NumPy is here without SciPy
             import numpy as np
 
             return np.array(values)
         return values
 
-    def __getstate__(self) -> dict[str, Any]:
+    def objective(self, X: Given, y: Given, sample_weight: Given = None) -> float:
+        """L at the model's coefficients, with its own columns, λ and departures."""
+        data = self.dataset(X, y, sample_weight)
+        return evaluation.objective(self.w, self.b, data, self.penalty, "auto")
+
+    def certify(self, X: Given, y: Given, sample_weight: Given = None) -> Certificate:
+        """Proven bounds on each coefficient's distance from the optimum of that objective."""
+        data = self.dataset(X, y, sample_weight)
+        return evaluation.certify(self.w, self.b, data, self.penalty, "auto")
+
+    def dataset(self, X: Given, y: Given, sample_weight: Given = None) -> Dataset:
+        """Labelled data, read as the model's training data was."""
+        return memory.encode_dataset(
+            self.schema, len(self.w), self.expected_labels, X, y, sample_weight
+        )
+
+    @property
+    def expected_labels(self) -> Expected:
+        are_only_defaults = self.labels == DEFAULT_LABELS and self.report is None
+        return Expected(known=self.labels, may_differ=are_only_defaults)
+
+    @property
+    def penalty(self) -> Penalty:
+        if self.lam is None:
+            raise InputError("the model does not record its penalty: use Model(w, b, lam=...)")
+        return Penalty(self.lam, self.penalize_intercept, self.standardize)
+
+    def __getstate__(self) -> dict[str, object]:
         return {**vars(self), "_scorer": None}  # a pickle must load where NumPy is absent
 
     def __repr__(self) -> str:
@@ -121,20 +164,11 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, from which `load` restores every float exactly."""
-        fields = {
-            "format": FORMAT,
-            "w": self.w,
-            "b": self.b,
-            "labels": self.labels,
-            "lam": self.lam,
-            "penalize_intercept": self.penalize_intercept,
-            "standardize": self.standardize,
-            "columns": [column._asdict() for column in self.columns] if self.columns else None,
-            "source": self.source._asdict(),
-            "report": self.report and self.report._asdict(),
-        }
+        keys = ("w", "b", "labels", "lam", "penalize_intercept", "standardize")
+        fields = {key: getattr(self, key) for key in keys}
+        document = modelfile.to_json(fields, self.schema, self.report)
         with replacing(path) as file:
-            file.write(json.dumps(fields, indent=1, allow_nan=False) + "\n")
+            file.write(document)
 
 
 def load(path: str | os.PathLike[str]) -> Model:
@@ -142,30 +176,11 @@ def load(path: str | os.PathLike[str]) -> Model:
     with open(path, "rb") as file:
         data = file.read()
     try:
-        fields = json.loads(data)
-        if not isinstance(fields, dict) or not {"format", "w", "b"} <= set(fields):
-            raise ValueError("it needs the keys format, w and b")
-        version = fields.pop("format")
-        if type(version) is not int or version < 1:
-            raise ValueError(f"its format is {version!r:.40}")
-        if version <= FORMAT:
-            return from_fields(fields)
+        return Model(**modelfile.from_json(data))
     except (ValueError, TypeError, RecursionError) as error:
         raise InputError(f"{path} is damaged or is not a model file: {error}") from None
-    raise InputError(
-        f"{path} has format {version}, which is newer than the format {FORMAT} "
-        "that this release reads: upgrade logreg_ref"
-    )
-
-
-def from_fields(fields: dict[str, Any]) -> Model:
-    if fields.get("columns") is not None:
-        fields["columns"] = [Column(**column).checked() for column in fields["columns"]]
-    if fields.get("report") is not None:
-        report = Report(**fields["report"])
-        fields["report"] = report._replace(route=tuple(report.route))  # JSON has only lists
-    source = fields["source"] = Source(**fields.get("source", {}))
-    named = all(isinstance(name, (str, type(None))) for name in source[:2])
-    if not named or source.index_base not in (None, 0, 1):
-        raise ValueError(f"its source is {source!r:.80}")
-    return Model(**fields)
+    except modelfile.NewerFormatError as error:
+        raise InputError(
+            f"{path} has format {error}, which is newer than the format {modelfile.FORMAT} "
+            "that this release reads: upgrade logreg_ref"
+        ) from None

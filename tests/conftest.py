@@ -1,8 +1,10 @@
+import csv
+import io
 import subprocess
 import sys
 
 import pytest
-from helpers import BACKENDS, ROOT
+from helpers import BACKENDS, ROOT, write
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -35,5 +37,43 @@ def cli(capsys, tmp_path, monkeypatch):
         except SystemExit as stop:
             status = stop.code
         return subprocess.CompletedProcess([sys.executable, *args], status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def fitted(cli):
+    """Fit a file with this content, and give the model that was saved."""
+    import logreg_ref as lr
+
+    def fit(content, *options, target="sold"):
+        options += ("--target", target) if target else ()
+        result = cli("fit", write(content), "-o", "model.json", *options)
+        assert result.returncode == 0, result.stderr
+        return lr.load("model.json")
+
+    return fit
+
+
+@pytest.fixture
+def scored(cli):
+    """Score a file with this content under that model, and give the rows of the result."""
+
+    def predict(content, *options):
+        result = cli("predict", "model.json", write(content, "new.csv"), *options)
+        assert result.returncode == 0, result.stderr
+        return list(csv.DictReader(io.StringIO(result.stdout)))
+
+    return predict
+
+
+@pytest.fixture
+def refused(cli):
+    """Run a command that must refuse its input, and give the message."""
+
+    def run(*args):
+        result = cli(*args)
+        assert result.returncode == 2, result.stdout
+        return result.stderr
 
     return run

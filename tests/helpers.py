@@ -70,3 +70,13 @@ def points(draw, **more):
     """A problem, and coefficients at which to evaluate it."""
     problem = draw(problems(**more))
     return [draw(numbers(2)) for _ in problem["X"][0]], draw(numbers(2)), problem
+
+
+def write(content, name="data.csv"):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return name
+
+
+def probabilities(rows):
+    """From the rows that `predict` wrote."""
+    return [float(row["probability"]) for row in rows]

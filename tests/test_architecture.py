@@ -9,14 +9,15 @@ from helpers import ROOT
 PACKAGE = ROOT / "logreg_ref"
 LAYERS = [
     ["reference"],
-    ["numpy_backend", "files", "columns"],
-    ["backends", "levels"],
-    ["labels", "frames"],
+    ["numpy_backend", "files"],
+    ["backends"],
+    ["data"],
+    ["evaluation", "modelfile", "folds"],
     ["model"],
     ["api"],
     ["crossval"],
     ["__init__"],
-    ["conformance", "tables", "export", "explain", "estimator"],
+    ["conformance", "export", "explain", "estimator"],
     ["cli"],
     ["__main__"],
 ]

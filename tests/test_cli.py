@@ -1,7 +1,9 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -39,28 +41,6 @@ def test_calendar_years_get_advice_that_works(cli, backend):
         better = json.loads(cli(*fit, option).stdout)
         assert option in plain["notes"][0]
         assert (better["notes"], better["log_loss"] < 0.8 * plain["log_loss"]) == ([], True)
-
-
-def test_cross_validation_finds_the_least_held_out_loss(backend):
-    X, y = noisy(60, 8)
-    found = lr.cross_validate(X, y, [1e-3, 3, 1e4], folds=60, backend=backend)
-    assert (found.lam, found.model.lam, found.lams) == (3, 3, [1e4, 3, 1e-3])
-    models = [lr.fit(X[:i] + X[i + 1 :], y[:i] + y[i + 1 :], 3) for i in range(60)]
-    held_out = [lr.objective(m.w, m.b, [x], [v], 0) for m, x, v in zip(models, X, y)]
-    assert found.losses[1] == pytest.approx(sum(held_out) / 60)
-
-
-def test_cross_validation_is_seeded_and_stratified(cli):
-    from logreg_ref.crossval import assign
-
-    classes = [i < 10 for i in range(100)]
-    folds = assign(classes, [1] * 100, 5, 0)
-    assert [folds[:10].count(k) for k in range(5)] == [2] * 5
-    assert folds == assign(classes, [1] * 100, 5, 0) != assign(classes, [1] * 100, 5, 1)
-    summary = json.loads(cli(*FIT, "--lam", "cv", "--json").stdout)
-    assert summary["lam"] == lr.cross_validate(*example("iris")).lam
-    with pytest.raises(lr.InputError, match="two rows of each class"):
-        lr.cross_validate([[1.0]] * 6, [0] * 5 + [1])
 
 
 @pytest.mark.parametrize(
@@ -120,3 +100,47 @@ def test_help_has_examples_that_parse(cli, command):
     assert lines
     for line in lines:
         assert parser.make_parser().parse_args(shlex.split(line.partition(">")[0])[1:]).command
+
+
+def shell(line):
+    command = line.replace("logreg-ref", shlex.join(COMMAND))
+    return subprocess.run(command, shell=True, capture_output=True, text=True, timeout=NEVER)
+
+
+@pytest.mark.parametrize(
+    "redirection", ["/dev/stdout >> log", "/dev/fd/3 3>> log", "/dev/stderr 2>> log"]
+)
+def test_an_open_descriptor_is_written_where_it_stands(cli, redirection):
+    cli(*FIT, "-o", "m.json")
+    Path("log").write_text("earlier\n")
+    assert shell(f"logreg-ref export m.json --to js -o {redirection}").returncode == 0
+    assert Path("log").read_text() == "earlier\n" + cli("export", "m.json", "--to", "js").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("fit - --target species -o in.csv < in.csv", "is an input"),
+        ("predict m.json in.csv >> in.csv", "is an input"),
+        ("fit in.csv --target species -o ''", "name of the file to write is empty"),
+        ("predict m.json in.csv >&-", "standard output is closed"),
+        ("predict m.json - <&-", "standard input is closed"),
+    ],
+)
+def test_a_bad_redirection_is_refused(cli, line, words):
+    cli(*FIT, "-o", "m.json")
+    Path("in.csv").write_bytes(IRIS.read_bytes())
+    result = shell(f"logreg-ref {line}")
+    assert (result.returncode, words in result.stderr) == (2, True)
+    assert Path("in.csv").read_bytes() == IRIS.read_bytes()
+
+
+def test_being_ended_while_saving_leaves_nothing_behind(cli):
+    Path("m.json").write_text("precious")
+    script = """if True:
+        import os, signal, logreg_ref as lr
+        os.fsync = lambda _: signal.raise_signal(signal.SIGTERM)
+        lr.Model([1.0], 0.0).save("m.json")
+    """
+    assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGTERM
+    assert (os.listdir(), Path("m.json").read_text()) == (["m.json"], "precious")

@@ -1,10 +1,7 @@
-"""Bad input, labels, the choice of backend and the model file."""
+"""Bad input, labels and the choice of backend."""
 
 import copy
-import json
 import math
-import os
-import pickle
 import subprocess
 import sys
 from fractions import Fraction
@@ -13,7 +10,6 @@ import pytest
 from helpers import BACKENDS, ROOT, X6, Y6, distance, noisy, theta
 
 import logreg_ref as lr
-from logreg_ref.columns import Column
 
 
 def with_cell(value):
@@ -36,7 +32,7 @@ BAD = [
     ({"X": None}, "X must be a list"),
     ({"X": [], "y": []}, "X has no rows"),
     ({"y": Y6[:5]}, "X has 6 rows, but y has 5"),
-    ({"y": [0, 1, 0, 1, 2, 3]}, "y, row 4 is a third label, 2"),
+    ({"y": [0, 1, 0, 1, 2, 3]}, "y, row 4: there can be only two labels, but the target has 4"),
     ({"y": [0, 1, math.nan, 1, 0, 0]}, "y, row 2 is nan"),
     ({"y": ["a", "b", None, "a", "a", "a"]}, "y, row 2 is None"),
     ({"y": ["a", 1] * 3}, "choose `positive`"),
@@ -137,68 +133,3 @@ def test_import_is_light_and_a_missing_backend_says_how_to_install_it():
 def test_the_reference_refuses_a_huge_job_at_once():
     with pytest.raises(lr.InputError, match=r"too large.*NumPy"):
         lr.fit([[0.0] * 3000] * 3000, [0, 1] * 1500, backend="reference")
-
-
-def test_a_saved_model_is_restored_whole(tmp_path):
-    model = lr.fit(X6, ["é", "ü"] * 3, 0.1, standardize=True, penalize_intercept=False)
-    model.w[0] = 5e-324
-    model.columns = [Column("a"), Column("b", ("x",), "y")]
-    model.save(tmp_path / "model.json")
-    assert vars(lr.load(tmp_path / "model.json")) == vars(model)
-    assert vars(pickle.loads(pickle.dumps(model))) == vars(model)
-    assert os.listdir(tmp_path) == ["model.json"]
-
-
-def test_format_1_opens():
-    model = lr.load(ROOT / "tests" / "data" / "model-format-1.json")
-    assert (model.labels, model.source.target, model.lam) == (("female", "male"), "sex", 1.0)
-    assert model.standardize
-    assert model.names[-2:] == ["species=Gentoo", "body_mass_g"]
-    assert model.predict([["Gentoo", 4500.0], ["Adelie", 4500.0]]) == ["female", "male"]
-
-
-@pytest.mark.parametrize(
-    ("change", "words"),
-    [
-        ({"format": 2}, "format 2, which is newer"),
-        ({"format": "1"}, "damaged"),
-        ({"w": [1, None]}, "damaged.*w, column 1 is None"),
-        ({"w": []}, "damaged"),
-        ({"b": math.inf}, "damaged.*b is inf"),
-        ({"labels": "ab"}, "damaged.*labels"),
-        ({"columns": [{"name": "a"}]}, "damaged.*columns need 1"),
-        ({"columns": [{"name": 1}, {"name": 2}]}, "damaged"),
-        ({"source": {"index_base": 7}}, "damaged"),
-        ({"lambda": 1}, "damaged.*lambda"),
-    ],
-)
-def test_a_damaged_or_newer_file_is_refused(tmp_path, change, words):
-    (tmp_path / "m").write_text(json.dumps({"format": 1, "w": [1, 2], "b": 0, **change}))
-    with pytest.raises(lr.InputError, match=words):
-        lr.load(tmp_path / "m")
-
-
-@pytest.mark.parametrize(
-    "data", [b"", b'{"format": 1, "w": [1', b"[]", b"\xff\x00", b"[" * 10**6], ids=len
-)
-def test_other_files_are_refused(tmp_path, data):
-    (tmp_path / "m").write_bytes(data)
-    with pytest.raises(lr.InputError, match="not a model file"):
-        lr.load(tmp_path / "m")
-
-
-def test_saving_keeps_permissions_and_links_and_survives_failure(tmp_path, monkeypatch):
-    real, link = tmp_path / "real", tmp_path / "link"
-    real.write_text("old")
-    real.chmod(0o600)
-    link.symlink_to(real)
-    lr.Model([1.0], 2.0).save(link)
-    assert (link.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o600)
-
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(OSError, match="No space"):
-        lr.Model([3.0], 4.0).save(link)
-    assert (lr.load(real).b, len(os.listdir(tmp_path))) == (2.0, 2)

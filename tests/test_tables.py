@@ -1,16 +1,13 @@
 """Files as people save them give the clean file's model, or a message that names the cause."""
 
-import csv
 import gzip
-import io
 import re
-from pathlib import Path
 
 import pytest
-from helpers import distance
+from helpers import distance, probabilities, write
 
 import logreg_ref as lr
-from logreg_ref.tables import text
+from logreg_ref.data.files import text
 
 CLEAN = """\
 size,colour,price,sold
@@ -65,6 +62,13 @@ SAME = {
     ),
     "write.table": joined([[f'"{i}"', *row] if i else row for i, row in enumerate(ROWS)], "\t"),
     "mixed case": CLEAN.replace("5,yes", "5,YES", 1).replace("900,no", "900,No"),
+    "aligned by spaces": "".join(" {:>5}  {:<7}\t{:>8} {}  \n".format(*row) for row in ROWS),
+    "write.table's spaces": joined([[f'"{i}"', *r] if i else r for i, r in enumerate(ROWS)], " "),
+    "saved three times": joined(
+        [[i, i, i, *r] if i else ["", "Unnamed: 0.1", "Unnamed: 0", *r] for i, r in enumerate(ROWS)]
+    ),
+    "a named separator": "sep=:\n" + joined(ROWS, ":"),
+    "numbered columns": "1,2,3,4\n" + CLEAN,
     "gzip": gzip.compress(CLEAN.encode()),
 }
 
@@ -92,6 +96,21 @@ REFUSED = {
     "no name": (CLEAN.replace("colour", ""), "column 2 holds data but has no name"),
     "no header": (joined(ROWS[1:]), "--no-header"),
     "mistyped": (CLEAN.replace("sold", "solde"), "Did you mean 'solde'"),
+    "header among the data": (joined([*ROWS[1:3], ROWS[0], *ROWS[3:]]), "line 1 looks like data"),
+    "numeric id": (with_column("RowId", range(11, 17)), "'RowId'.*identifier.*--columns"),
+    "months": (with_column("month", ["01.2024", "11.2024"] * 3), "'month'.*date"),
+    "a truth among numbers": (changed(4, 2, "TRUE"), "line 4, column 'price': 'TRUE' is not"),
+    "empty column": (with_column("note", [""] * 6), "'note': the column is empty.*--drop"),
+    "totals": (CLEAN + "11.75,,8201.5,\n", "line 8 looks like a row of totals"),
+    "named totals": (CLEAN + "Total,,8201.5,3\n", "line 8 looks like a row of totals"),
+    "short totals": (CLEAN + "Total,8201.5\n", "line 8 .* a row of totals"),
+    "units": (
+        joined([ROWS[0], ["m", "", "EUR", ""], *ROWS[1:]]),
+        "line 2 looks like a row of units",
+    ),
+    "proportions": ("a,sold\n1,0\n2,0.25\n3,0.5\n4,1\n", "'sold': the target holds proportions"),
+    "many labels": (joined([["a", "sold"], *([i, i] for i in range(20))]), "has 20: .*, …"),
+    "long cell": (changed(4, 2, "x" * 100), "'x{60}…' is not"),
     "header only": (joined(ROWS[:1]), "no rows"),
     "empty": ("", "is empty"),
     "blank": ("\n \n", "is empty"),
@@ -100,36 +119,6 @@ REFUSED = {
     "utf-16 without a mark": (CLEAN.encode("utf-16-le"), "--encoding"),
     "cut gzip": (gzip.compress(CLEAN.encode())[:-20], "cannot be read to its end"),
 }
-
-
-def write(content, name="data.csv"):
-    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return name
-
-
-@pytest.fixture
-def fitted(cli):
-    def fit(content, *options, target="sold"):
-        options += ("--target", target) if target else ()
-        result = cli("fit", write(content), "-o", "model.json", *options)
-        assert result.returncode == 0, result.stderr
-        return lr.load("model.json")
-
-    return fit
-
-
-@pytest.fixture
-def scored(cli):
-    def predict(content, *options):
-        result = cli("predict", "model.json", write(content, "new.csv"), *options)
-        assert result.returncode == 0, result.stderr
-        return list(csv.DictReader(io.StringIO(result.stdout)))
-
-    return predict
-
-
-def probabilities(rows):
-    return [float(row["probability"]) for row in rows]
 
 
 @pytest.mark.parametrize("kind", SAME)
@@ -170,7 +159,7 @@ def test_choosing_columns(fitted):
     content = with_column("id", ["ab", "cd", "ef", "gh", "ij", "kl"])
     assert fitted(content, "--drop", "id").names == NAMES
     assert fitted(content, "--columns", "price,size").names == ["price", "size"]
-    content = with_column("zone", ["1", "2", "1.0", "2", "2", "1"])
+    content = with_column("zone", ["1", "2", "1", "2", "2", "1"])
     assert fitted(content, "--categorical", "zone").names[-2:] == ["zone=1", "zone=2"]
     assert fitted(CLEAN, "--positive", "NO").labels == ("yes", "no")
 
@@ -226,7 +215,7 @@ def test_output_never_becomes_a_formula(fitted, scored):
 
 
 def test_rules_hold_across_chunks(fitted, cli, monkeypatch):
-    monkeypatch.setattr(text, "CHUNK", 400)
+    monkeypatch.setattr(text, "BLOCK", 400)
     content = with_column("note", ['"two\nlines\nor more"'] * 6)
     content += content.partition("\n")[2] * 49
     model = fitted(content, "--drop", "note", "--lam", "50")
@@ -238,7 +227,7 @@ def test_rules_hold_across_chunks(fitted, cli, monkeypatch):
 
 
 def test_a_table_too_large_for_the_reference_is_refused_from_its_size(cli):
-    with open(write("a,b,c,d,e,f,g,h,i,sold\n" + "1,2,3,4,5,6,7,8,9,0\n" * 60000), "ab") as file:
+    with open(write("a,b,c,d,e,f,g,h,i,sold\n" + "1,2,3,4,5,6,7,8,9,0\n" * 220_000), "ab") as file:
         file.truncate(10**8)  # the rest is never read
     result = cli("fit", "data.csv", "--target", "sold", "--backend", "reference")
     assert "too large" in result.stderr
@@ -252,7 +241,11 @@ DENSE = [[0.5, 0, 2], [0, 1.5, 0], [-1, 0, 1], [0, 0, 0]]
 
 def test_libsvm_keeps_its_base_and_width(fitted, scored, cli, backend):
     model = fitted(SPARSE, "--backend", backend, target=None)
-    assert (model.labels, model.source.index_base, model.names) == ((-1, 1), 1, ["x1", "x2", "x3"])
+    assert (model.labels, model.schema.source.index_base, model.names) == (
+        (-1, 1),
+        1,
+        ["x1", "x2", "x3"],
+    )
     assert distance(model, lr.fit(DENSE, [1, 0, 1, 0])) < 1e-8
     assert cli("certify", "model.json", "data.csv").returncode == 0
     assert probabilities(scored("2:1.5\n")) == pytest.approx(model.probability(DENSE[1:2]))

@@ -13,6 +13,10 @@ from .parser import make_parser
 
 def main(argv: list[str] | None = None) -> int:
     """The exit status: 0, 1 for a negative verdict or no convergence, 2 for bad usage or input."""
+    if sys.stderr is None:  # closed: without this, `print` would send messages into the results
+        sys.stderr = io.StringIO()
+    if sys.stdout is None:
+        return fail("standard output is closed. To discard it, send it to /dev/null", 2)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     args = make_parser().parse_args(argv)

@@ -8,37 +8,41 @@ import textwrap
 from argparse import Namespace
 from typing import Any
 
-from .. import api
+from .. import evaluation
+from ..api import Method, fit_dataset
 from ..conformance.mistakes import ADVICE
 from ..conformance.own_data import name_mistakes
-from ..model import Model, load
+from ..data.dataset import Dataset
+from ..data.files.training import Known, read_dataset
+from ..data.schema import Schema
+from ..evaluation import Penalty
+from ..model import load
 from ..reference import ConvergenceError, InputError
-from ..tables.dataset import Dataset, read_dataset
 from .common import print_columns, progress_line, reading, say_dropped
 
 
 def run(args: Namespace) -> int:
     model = load(args.model)
     lam = next(value for value in (args.lam, model.lam, 1.0) if value is not None)
-    given = {key: getattr(args, key) for key in model.source._fields}
-    source = {k: getattr(model.source, k) if v is None else v for k, v in given.items()}
+    penalty = Penalty(
+        lam,
+        model.penalize_intercept and args.penalize_intercept,
+        model.standardize or args.standardize,
+    )
     with progress_line() as progress:
-        data = read_dataset(args.data, reading(args, progress, **source), lam == 0, model)
-        if data.columns:
-            model.columns = data.columns
-            if len(model.names) != len(model.w):
-                raise InputError(
-                    f"the model has {len(model.w)} weights, but {args.data} has {len(model.names)} "
-                    "features. Pick them with --columns or --drop"
-                )
-        options = {
-            "sample_weight": data.weights,
-            "backend": args.backend,
-            "penalize_intercept": model.penalize_intercept and args.penalize_intercept,
-            "standardize": model.standardize or args.standardize,
-        }
+        known = Known(model.schema, len(model.w), model.expected_labels)
+        data = read_dataset(args.data, reading(args, progress), known)
+        if model.columns is None:  # the coefficients came from elsewhere, and take the file's names
+            data = data.for_penalty(lam)
+        names = data.schema.feature_names(len(model.w))
+        if len(names) != len(model.w):
+            raise InputError(
+                f"the model has {len(model.w)} weights, but {args.data} has {len(names)} "
+                "features. Pick them with --columns or --drop"
+            )
+        data = data._replace(schema=Schema())  # compare on these features, at any λ
         progress("proving")
-        proof = api.certify(model.w, model.b, data.X, data.y, lam, **options)
+        proof = evaluation.certify(model.w, model.b, data, penalty, args.backend)
         theta, bounds = [*model.w, model.b], [*proof.w_error, proof.b_error]
         error = max(bounds) / (math.hypot(*theta) + 1e-9)
         digits = abs(math.log10(min(max(error, 1e-16), 1.0)))
@@ -52,33 +56,34 @@ def run(args: Namespace) -> int:
         }
         if not result["certified"]:
             progress("fitting, to compare")
-            result |= compare(theta, data, lam, options)
+            result |= compare(theta, data, penalty, args.backend)
     say_dropped(data.dropped)
     if args.json:
         print(json.dumps(result, indent=1))
     else:
-        show(model, bounds, result)
+        show(names, theta, bounds, result)
     return 0 if result["certified"] else 1
 
 
-def compare(theta: list[float], data: Dataset, lam: float, options: Any) -> dict[str, Any]:
+def compare(theta: list[float], data: Dataset, penalty: Penalty, backend: str) -> dict[str, Any]:
     """Where the optimum is, and what mistake would lead to θ instead."""
     try:
-        best = api.fit(data.X, data.y, lam, **options)
+        best = fit_dataset(data, penalty, Method(backend))
     except ConvergenceError as error:
         return {"no_optimum": str(error)}
     exact = [*best.w, best.b]
     off = math.dist(theta, exact) / (math.hypot(*exact) + 1e-9)
-    names = name_mistakes(theta, exact, data.X, data.y, lam, data.weights) if off > 1e-6 else []
+    names = []
+    if off > 1e-6:
+        names = name_mistakes(theta, exact, data.X, data.y, penalty.lam, data.weights)
     meant = {"intercept-unpenalized": not best.penalize_intercept, "standardized": best.standardize}
     names = [name for name in names if not meant.get(name)]
     return {"optimum": {"w": best.w, "b": best.b}, "relative_error": off, "diagnoses": names}
 
 
-def show(model: Model, bounds: list[float], result: dict[str, Any]) -> None:
-    theta = [*model.w, model.b]
+def show(names: list[str], theta: list[float], bounds: list[float], result: dict[str, Any]) -> None:
     columns = [
-        ["", *model.names, "(intercept)"],
+        ["", *names, "(intercept)"],
         ["given", *(f"{t:.9g}" for t in theta)],
         ["proven within", *(f"{1.05 * e:.1e}" if e < math.inf else "unproven" for e in bounds)],
     ]

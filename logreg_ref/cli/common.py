@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import contextlib
 import os
+import stat
 import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from typing import Any, Callable, TextIO
+from typing import Callable, TextIO
 
-from ..columns import printable
-from ..files import replacing
+from ..data.files.reading import Reading
+from ..data.names import printable
+from ..files import check_name, replacing
 from ..reference import InputError
-from ..tables.text import Reading
+
+STDIN, STDOUT = 0, 1
 
 
-def reading(args: Namespace, progress: Callable[[str], None], **changes: Any) -> Reading:
+def reading(args: Namespace, progress: Callable[[str], None]) -> Reading:
     given = {key: value for key, value in vars(args).items() if key in Reading._fields}
-    return Reading(**{**given, **changes}, progress=progress)
+    return Reading(**given, progress=progress)
 
 
 @contextlib.contextmanager
@@ -41,14 +44,29 @@ def progress_line(wanted: bool = True) -> Iterator[Callable[[str], None]]:
 
 
 def check_output(path: str | None, *inputs: str) -> None:
-    """Refuse, before any work, an output that cannot be written or would replace an input."""
-    if path is None:
-        return
-    if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
-        raise InputError(f"cannot write {path}: it must be a file in a folder that exists")
+    """Refuse, before any work, an output that cannot be written or would spoil an input.
+
+    With no path, the output is standard output. The input `-` is standard input.
+    """
+    if path is not None:
+        check_name(path)
+        if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+            raise InputError(f"cannot write {path}: it must be a file in a folder that exists")
+    written = regular_file(STDOUT if path is None else path)
     for other in inputs:
-        if os.path.isfile(path) and os.path.exists(other) and os.path.samefile(path, other):
-            raise InputError(f"{path} is an input, and writing to it would destroy it")
+        read = regular_file(STDIN if other == "-" else other)
+        if written and read and os.path.samestat(written, read):
+            name = "standard output" if path is None else path
+            raise InputError(f"{name} is an input, and writing to it would destroy it")
+
+
+def regular_file(file: str | int) -> os.stat_result | None:
+    """What identifies a file on a disk; None for a terminal, a pipe or nothing at all."""
+    try:
+        status = os.stat(file)
+    except (OSError, ValueError):
+        return None
+    return status if stat.S_ISREG(status.st_mode) else None
 
 
 def output(path: str | None) -> contextlib.AbstractContextManager[TextIO]:

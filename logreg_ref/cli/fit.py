@@ -10,27 +10,37 @@ import textwrap
 from argparse import Namespace
 from typing import Any, Callable
 
-from .. import api, backends
-from ..crossval import cross_validate
+from .. import backends, evaluation
+from ..api import Method, fit_dataset
+from ..crossval import Search, cross_validate_dataset
+from ..data import vectors
+from ..data.dataset import Dataset
+from ..data.files.training import read_dataset
+from ..evaluation import Penalty
 from ..model import Model
 from ..reference import ConvergenceError, Fit
-from ..tables.dataset import Dataset, read_dataset
 from .common import check_output, print_columns, progress_line, reading, say_dropped
 
 MOST_SHOWN = 200
+DEALT = {
+    "copies": "counts were dealt into the folds as copies of their rows",
+    "whole": "each row went into one fold whole, as its weight is not a count",
+}
 
 
 def run(args: Namespace) -> int:
     check_output(args.output, args.data)
     summary: dict[str, Any] = {}
     with progress_line(not args.trace) as progress:
-        backend = "reference" if (args.backend, args.solver) == ("auto", "gd") else args.backend
-        data = read_dataset(args.data, reading(args, progress, backend=backend), args.lam == 0)
-        model = fit(data, args, progress, summary)
+        method = Method(args.backend, args.solver, args.tol, args.max_iter)
+        data = read_dataset(args.data, reading(args, progress)._replace(backend=method.reads_for))
+        data = data.for_penalty(args.lam) if args.lam == 0 else data
+        model = fit(data, args, method, progress, summary)
         progress("summarising")
         summary = {**describe(model, data), **summary}
         summary["notes"] = notes(model, data, summary)
-    model.labels, model.columns, model.source = data.labels, data.columns, data.source
+    source = data.schema.source
+    summary |= {"decimal": source.decimal, "separator": source.separator}
     summary |= {"positive": model.positive, "negative": model.labels[0], "names": model.names}
     if args.output:
         model.save(args.output)
@@ -38,25 +48,32 @@ def run(args: Namespace) -> int:
     if args.json:
         print(json.dumps(summary, indent=1))
     else:
-        show(summary, args.output)
+        show(summary, args)
     return 0
 
 
 def fit(
-    data: Dataset, args: Namespace, progress: Callable[[str], None], summary: dict[str, Any]
+    data: Dataset,
+    args: Namespace,
+    method: Method,
+    progress: Callable[[str], None],
+    summary: dict[str, Any],
 ) -> Model:
-    keys = ("backend", "solver", "tol", "max_iter", "penalize_intercept", "standardize")
-    options = {key: getattr(args, key) for key in keys} | {"sample_weight": data.weights}
-    lam, before = args.lam, None
-    if lam == "cv":
-        found = cross_validate(
-            data.X, data.y, folds=args.folds, seed=args.seed, progress=progress, **options
-        )
+    penalty = Penalty(args.lam, args.penalize_intercept, args.standardize)
+    before = None
+    if args.lam == "cv":
+        search = Search(folds=args.folds, seed=args.seed, progress=progress)
+        found = cross_validate_dataset(data, search, penalty, method)
         losses = [loss if loss < math.inf else None for loss in found.losses]
-        summary["cv"] = {"folds": args.folds, "lams": found.lams, "log_losses": losses}
+        summary["cv"] = {
+            "folds": args.folds,
+            "lams": found.lams,
+            "log_losses": losses,
+            "dealt": found.dealt,
+        }
         if not args.trace:
             return found.model
-        lam = found.lam
+        penalty = penalty._replace(lam=found.lam)
 
     def watch(step: Fit) -> None:
         nonlocal before
@@ -73,19 +90,20 @@ def fit(
                 print(f"{'iteration':>9}  {'objective':>20}  {'step':>9}  solver")
             print(f"{step.iterations:9}  {step.objective:20.13g}  {moved:9.2e}  {step.solver}")
 
-    return api.fit(data.X, data.y, lam, callback=watch, **options)
+    return fit_dataset(data, penalty, method._replace(callback=watch))
 
 
 def log_loss(w: list[float], b: float, data: Dataset) -> float:
-    total = len(data.y) if data.weights is None else sum(data.weights)
-    return api.objective(w, b, data.X, data.y, 0.0, sample_weight=data.weights) / total
+    total = len(data.y) if data.weights is None else vectors.total(data.weights)
+    return evaluation.objective(w, b, data, Penalty(0.0), "auto") / total
 
 
 def describe(model: Model, data: Dataset) -> dict[str, Any]:
     assert model.report is not None
-    classes, y = backends.as_lists(model.predict(data.X)), backends.as_lists(data.y)
+    classes = backends.as_lists(Model(model.w, model.b).predict(data.X))
+    y = backends.as_lists(data.y)
     right = map(operator.eq, classes, y)
-    weights = [1] * len(y) if data.weights is None else data.weights
+    weights = [1] * len(y) if data.weights is None else backends.as_lists(data.weights)
     return {
         "rows": len(y),
         "total_weight": sum(weights),
@@ -119,18 +137,14 @@ def notes(model: Model, data: Dataset, summary: dict[str, Any]) -> list[str]:
     # One step towards the fit with a free intercept shows most of what there is to gain.
     steps: list[Fit] = []
     with contextlib.suppress(ConvergenceError):
-        api.fit(
-            data.X,
-            data.y,
-            model.lam,
-            sample_weight=data.weights,
-            backend=summary["backend"],
-            solver="newton",
-            penalize_intercept=False,
-            start=(model.w, model.b),
+        one_step = Method(
+            summary["backend"],
+            "newton",
             max_iter=1,
+            start=(model.w, model.b),
             callback=steps.append,
         )
+        fit_dataset(data, Penalty(model.lam, penalize_intercept=False), one_step)
     free = log_loss(steps[0].w, steps[0].b, data) if steps else now
     # Visible means a tenth of what the columns explain, and more than chance would give.
     if now - free > max((blind - free) / 10, 1 / total, 0.001):
@@ -142,7 +156,7 @@ def notes(model: Model, data: Dataset, summary: dict[str, Any]) -> list[str]:
     return found
 
 
-def show(summary: dict[str, Any], saved: str | None) -> None:
+def show(summary: dict[str, Any], args: Namespace) -> None:
     penalty = f"λ = {summary['lam']:.6g}"
     if "cv" in summary:
         best = min(filter(None, summary["cv"]["log_losses"]), default=0.0)
@@ -153,13 +167,17 @@ def show(summary: dict[str, Any], saved: str | None) -> None:
     penalty += ", not on the intercept" * (not summary["penalize_intercept"])
     if "trace" in summary:
         print()
-    print_columns(
-        [
-            ("Positive class", f"{summary['positive']} (against {summary['negative']})"),
-            ("Rows", summary["rows"]),
-            ("Penalty", penalty),
-        ]
-    )
+    facts = [
+        ("Positive class", f"{summary['positive']} (against {summary['negative']})"),
+        ("Rows", summary["rows"]),
+        ("Penalty", penalty),
+    ]
+    if dealt := DEALT.get(summary.get("cv", {}).get("dealt")):
+        facts.append(("Weights", dealt))
+    is_plain_csv = (summary["separator"], summary["decimal"]) == (",", ".")
+    if summary["decimal"] and not args.decimal and not is_plain_csv:
+        facts.append(("Decimal mark", f"{summary['decimal']!r}, inferred; --decimal sets it"))
+    print_columns(facts)
     terms = list(zip(summary["names"], summary["w"]))
     hidden = max(len(terms) - MOST_SHOWN, 0)
     if hidden:
@@ -175,7 +193,7 @@ def show(summary: dict[str, Any], saved: str | None) -> None:
             ("Accuracy", f"{summary['accuracy']:.2%} on these rows"),
             ("Iterations", f"{summary['iterations']} ({summary['solver']})"),
             ("Backend", summary["backend"]),
-            *([("Saved to", saved)] if saved else []),
+            *([("Saved to", args.output)] if args.output else []),
         ]
     )
     for note in summary["notes"]:

@@ -7,7 +7,7 @@ import math
 from typing import Any
 
 from .. import __version__
-from ..tables.text import MISSING
+from ..data.gaps import USUAL_WORDS
 
 EXAMPLES = {
     "fit": """\
@@ -52,7 +52,10 @@ def make_parser() -> argparse.ArgumentParser:
             epilog="examples:\n" + EXAMPLES[name],
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        helps = {"model": "a model file", "data": "CSV, TSV or LIBSVM, gzipped or not; - for stdin"}
+        helps = {
+            "model": "a model file",
+            "data": "CSV, TSV or LIBSVM, gzipped or not, or Parquet; - for stdin",
+        }
         for file in files:
             sub.add_argument(file, metavar=file.upper(), help=helps[file])
         if "data" in files:
@@ -124,6 +127,10 @@ def names(text: str) -> list[str]:
     return [name.strip() for row in csv.reader([text], skipinitialspace=True) for name in row]
 
 
+def word_list(text: str) -> tuple[str, ...]:
+    return tuple(names(text))
+
+
 NAMES: dict[str, Any] = {"type": names, "action": "extend", "default": [], "metavar": "A,B"}
 
 
@@ -136,12 +143,14 @@ def file_options(add: Any, training: bool) -> None:
     add("--columns", **NAMES, help="use only these columns")
     add("--drop", **NAMES, help="leave out these columns")
     add("--drop-missing", action="store_true", help="leave out rows with a missing value")
-    words = ",".join(MISSING)
-    add("--missing", type=names, default=MISSING, metavar="A,B", help=f"as if empty ({words})")
-    add("--no-header", dest="header", action="store_false", help="name the columns 1, 2, 3, …")
+    words = ",".join(USUAL_WORDS)
+    add("--missing", type=word_list, metavar="A,B", help=f"as if empty ({words})")
+    header = {"dest": "header", "action": "store_const"}
+    add("--no-header", **header, const=False, help="name the columns 1, 2, 3, …")
+    add("--header", **header, const=True, help="the first row has names, whatever it looks like")
     add("--encoding", default="utf-8", help="such as cp1252 or utf-16 (utf-8)")
     add("--decimal", choices=[".", ","], metavar="MARK", help=". or , if the file is ambiguous")
-    add("--format", choices=["csv", "libsvm"], help="if the first line does not show it")
+    add("--format", choices=["csv", "libsvm", "parquet"], help="if the first line does not show it")
     add(
         "--index-base",
         type=int,

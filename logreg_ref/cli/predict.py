@@ -7,11 +7,10 @@ import csv
 import re
 from argparse import Namespace
 
-from ..levels import NUMBER
+from ..data.files.scoring import Scoring
+from ..data.numbers import NUMBER
 from ..model import load
 from ..reference import sigmoid
-from ..tables.scoring import Scoring
-from ..tables.text import open_lines
 from .common import check_output, output, progress_line, reading, say_dropped
 
 
@@ -23,10 +22,9 @@ def run(args: Namespace) -> int:
     with contextlib.ExitStack() as stack:
         out = stack.enter_context(output(args.output))
         progress = stack.enter_context(progress_line(not out.isatty()))
-        lines = stack.enter_context(open_lines(args.data, reading(args, progress)))
         writer = csv.writer(out, lineterminator="\n")
-        scoring = Scoring(model, lines, args.keep)
-        for logits, carried in scoring:
+        scoring = Scoring(model.schema, model.w, model.b, reading(args, progress), args.keep)
+        for logits, carried in scoring.scores(args.data):
             writer.writerows(header)  # only now, so that a file refused at once prints nothing
             header = []
             kept = [map(as_text, column) for column in carried]

@@ -9,7 +9,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-from ..columns import printable
+from ..data.names import printable
 from .cases import OPERATIONS, Result, correct_digits
 from .mistakes import ADVICE
 

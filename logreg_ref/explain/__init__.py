@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import html
 import os
+from collections.abc import Sequence
 from importlib import resources
 from string import Template
-from typing import Any
 
+from ..data.memory import Given, learn_dataset
 from ..files import replacing
 from . import figures, paths
-from .lesson import make_lesson
+from .lesson import Lesson, make_lesson
 
 __all__ = ["Page", "explain"]
 
@@ -33,18 +34,23 @@ class Page:
 
 
 def explain(
-    X: Any,
-    y: Any,
+    X: Given,
+    y: Given,
     lam: float = 1.0,
     *,
     names: list[str] | None = None,
     title: str = "your data",
-    positive: Any = None,
-    sample_weight: Any = None,
+    positive: object = None,
+    sample_weight: Given = None,
+    categorical: Sequence[str | int] = (),
     penalize_intercept: bool = True,
 ) -> Page:
     """The page for this data. `names` are the columns', and the rest is as in `fit`."""
-    lesson = make_lesson(X, y, lam, names, positive, sample_weight, penalize_intercept)
+    data = learn_dataset(X, y, sample_weight, positive, categorical)
+    return page_for(make_lesson(data, lam, names, penalize_intercept), title)
+
+
+def page_for(lesson: Lesson, title: str) -> Page:
     template = (resources.files(__package__) / "page.html").read_text(encoding="utf-8")
     N, K = len(lesson.X), len(lesson.names)
     return Page(
@@ -53,7 +59,7 @@ def explain(
             shape=f"{N} row{'s' * (N > 1)} and {K} column{'s' * (K > 1)}",
             cut=lesson.cut,
             lam=f"{lesson.lam:g}",
-            penalty="‖w‖² + b²" if penalize_intercept else "‖w‖²",
+            penalty="‖w‖² + b²" if lesson.penalize_intercept else "‖w‖²",
             negative=html.escape(lesson.labels[0]),
             positive=html.escape(lesson.labels[1]),
             objective=f"{lesson.raw.optimum.objective:.6f}",

@@ -7,8 +7,9 @@ import random
 from collections import Counter
 from typing import Any, NamedTuple
 
-from .. import api, backends, frames, labels, reference
-from ..columns import printable, weight_names
+from .. import api, backends, reference
+from ..data.dataset import Dataset
+from ..data.names import printable
 from ..reference import ConvergenceError, InputError, Step
 from ..reference.checks import Options, check_length, check_rows, check_weights
 from ..reference.data import Data, check_data
@@ -86,27 +87,21 @@ class Lesson(NamedTuple):
 
 
 def make_lesson(
-    X: Any,
-    y: Any,
-    lam: float,
-    names: list[str] | None,
-    positive: Any,
-    sample_weight: Any,
-    penalize_intercept: bool,
+    dataset: Dataset, lam: float, names: list[str] | None, penalize_intercept: bool
 ) -> Lesson:
     lam = Options(lam).lam
-    X, columns = frames.features(X, baseline=lam == 0)
-    y, pair = labels.encode(frames.vector(y), positive)
+    dataset = dataset.for_penalty(lam)
+    X: Any = dataset.X
     X = X.tocsr() if hasattr(X, "tocsr") else X if backends.is_array(X) else check_rows(X)
-    y, N = backends.as_lists(y), X.shape[0] if backends.is_array(X) else len(X)
+    y, N = backends.as_lists(dataset.y), X.shape[0] if backends.is_array(X) else len(X)
     check_length(len(y), N, "y")
-    c = check_weights(backends.as_lists(frames.vector(sample_weight)), N)
+    c = check_weights(backends.as_lists(dataset.weights), N)
     if backends.is_array(X):  # a bad cell is named by its own row, not by its place in the sample
         K = X.shape[1] if X.ndim == 2 else 1
         api.objective([0.0] * K, 0.0, X, y)
     else:
         K = len(X[0])
-    names = names or weight_names(columns, K)
+    names = names or dataset.schema.feature_names(K)
     if len(names) != K:
         raise InputError(f"X has {K} columns, but there are {len(names)} names")
 
@@ -132,7 +127,7 @@ def make_lesson(
         lam,
         penalize_intercept,
         [printable(names[j]) for j in kept],
-        (printable(pair[0]), printable(pair[1])),
+        (printable(dataset.labels[0]), printable(dataset.labels[1])),
         cut,
         change,
         run_solvers("Raw columns", data, lam, penalize_intercept),

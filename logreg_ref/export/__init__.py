@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Protocol
 
-from ..columns import Column, split_weights
 from ..model import Model
 from ..reference import InputError
 from .c import to_c
@@ -14,8 +14,17 @@ from .sql import to_sql
 __all__ = ["export"]
 
 
+class Estimator(Protocol):
+    def to_model(self) -> Model: ...
+
+
 def export(
-    model: Model, to: str, *, single: bool = False, table: str = "data", keep: Sequence[str] = ()
+    model: Model | Estimator,
+    to: str,
+    *,
+    single: bool = False,
+    table: str = "data",
+    keep: Sequence[str] = (),
 ) -> str:
     """A scorer in python, js, c or sql. `single` is for C; `table` and `keep` are for SQL.
 
@@ -23,14 +32,17 @@ def export(
     """
     if (single and to != "c") or (keep and to != "sql"):
         raise InputError("single precision is an option of C, and kept columns are one of SQL")
-    columns = model.columns or [Column(name) for name in model.names]
-    names, weights = [column.name for column in columns], split_weights(columns, model.w)
+    if not isinstance(model, Model):
+        if not hasattr(model, "to_model"):
+            kind = type(model).__name__
+            raise InputError(f"a {kind} cannot be exported: it must be our Model or estimator")
+        model = model.to_model()
     if to == "python":
-        return to_python(names, weights, model)
+        return to_python(model)
     if to == "js":
-        return to_js(names, weights, model)
+        return to_js(model)
     if to == "c":
-        return to_c(names, weights, model, single)
+        return to_c(model, single)
     if to == "sql":
-        return to_sql(names, weights, model, table, keep)
+        return to_sql(model, table, keep)
     raise InputError(f"to is {to!r}, but must be python, js, c or sql")

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import itertools
 from array import array
-from typing import Any
+from collections.abc import Mapping
 
 from ..model import Model
 from ..reference import InputError
+from .inputs import Input, LevelInput, inputs_of, missing_numbers
 from .scripts import listed
 
 HEADER = """\
@@ -63,7 +64,7 @@ static inline const char *model_label(int prediction) {{
 
 LEVELS = """
 /* Column j has the weights from model_first[j] up to model_first[j + 1]. A text column has one for
-   each level, and a numeric column has the level NULL. */
+   each spelling of a level, and a numeric column has the level NULL. */
 static const long model_first[] = {{
 {first}}};
 static const char *const model_levels[] = {{
@@ -78,6 +79,7 @@ static inline {real} model_level(int j, const char *text) {{
 }}
 """
 
+GAP = "        if ({}row[j] == {}) return NAN; /* this number stands for no value */\n"
 PLAIN_TERM = "        z += model_weights[j] * row[j];"
 MIXED_TERM = """\
         const long first = model_first[j], count = model_first[j + 1] - first;
@@ -95,14 +97,22 @@ def string(text: object) -> str:
     return '"' + "".join(chr(c) if c in plain else f"\\{c:03o}" for c in data) + '"'
 
 
-def to_c(names: list[str], weights: list[Any], model: Model, single: bool) -> str:
+def weight_table(column: Input) -> Mapping[str | None, float]:
+    """A numeric column has one weight, under no level."""
+    if isinstance(column, LevelInput):
+        return dict(column.by_text.items())
+    return {None: column.weight}
+
+
+def to_c(model: Model, single: bool) -> str:
     def literal(value: float) -> str:
         if single and abs(value) > 3.4e38:
             raise InputError(f"the coefficient {value} is too large for a float")
         return f"{array('f', [value])[0]:.8e}f" if single else repr(value)
 
     real = "float" if single else "double"
-    tables = [weight if isinstance(weight, dict) else {None: weight} for weight in weights]
+    columns = inputs_of(model)
+    tables = [weight_table(column) for column in columns]
     levels = ""
     if any(None not in table for table in tables):
         levels = LEVELS.format(
@@ -110,12 +120,14 @@ def to_c(names: list[str], weights: list[Any], model: Model, single: bool) -> st
             levels=listed(["NULL" if k is None else string(k) for t in tables for k in t]),
             real=real,
         )
+    is_number = "!model_levels[model_first[j]] && " if levels else ""
+    gaps = "".join(GAP.format(is_number, literal(code)) for code in missing_numbers(model))
     return HEADER.format(
-        count=len(names),
-        names=listed([string(name) for name in names], " " * 8),
+        count=len(columns),
+        names=listed([string(column.name) for column in columns], " " * 8),
         weights=listed([literal(weight) for table in tables for weight in table.values()]),
         levels=levels,
-        term=MIXED_TERM if levels else PLAIN_TERM,
+        term=gaps + (MIXED_TERM if levels else PLAIN_TERM),
         b=literal(model.b),
         negative=string(model.labels[0]),
         positive=string(model.labels[1]),

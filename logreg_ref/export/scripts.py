@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import json
-from typing import Any
+from typing import Union
 
+from ..data.labels import Label
+from ..data.numbers import EXACT_WHOLE, TRUTH
 from ..model import Model
+from .inputs import Input, NumberInput, inputs_of, missing_numbers
+
+Value = Union[Label, dict[Label, float]]
 
 PYTHON = '''\
 """Logistic regression, exported by logreg_ref. A row holds the COLUMNS, in order."""
@@ -14,11 +19,13 @@ import math
 
 COLUMNS = (
 {names})
-# A text column has a weight for each of its levels.
+# A text column has a weight for each spelling of each of its levels.
 WEIGHTS = (
 {weights})
 INTERCEPT = {b}
 LABELS = {labels}  # negative, positive
+MISSING = {missing}  # numbers that stand for no value
+TRUTH = {truth}
 
 
 def logit(row):
@@ -27,9 +34,13 @@ def logit(row):
     z = 0.0
     for name, weight, x in zip(COLUMNS, WEIGHTS, row):
         if not isinstance(weight, dict):
-            z += weight * x
+            if x in MISSING:
+                raise ValueError("column %r is missing (%r)" % (name, x))
+            z += weight * TRUTH.get(x, x)
         elif x in weight:
             z += weight[x]
+        elif isinstance(x, str) and x.strip() in weight:
+            z += weight[x.strip()]
         else:
             raise ValueError("column %r has no level %r" % (name, x))
     z += INTERCEPT
@@ -59,11 +70,23 @@ JS = """\
 
 export const COLUMNS = [
 {names}];
-// A text column has a weight for each of its levels.
+// A text column has a weight for each spelling of each of its levels.
 const WEIGHTS = [
 {weights}];
 const INTERCEPT = {b};
 export const LABELS = {labels}; // negative, positive
+const MISSING = {missing}; // numbers that stand for no value
+const TRUTH = {truth};
+
+function levelTerm(weights, x) {{
+  const text = typeof x === "bigint" ? String(x) : x;
+  return weights.get(typeof text === "string" && !weights.has(text) ? text.trim() : text);
+}}
+
+function numberTerm(weight, x) {{
+  const value = typeof x === "bigint" ? Number(x) : (TRUTH.get(x) ?? x);
+  return Number.isFinite(value) && !MISSING.includes(value) ? weight * value : undefined;
+}}
 
 export function logit(row) {{
   if (row.length !== COLUMNS.length) {{
@@ -71,11 +94,10 @@ export function logit(row) {{
   }}
   let z = 0;
   WEIGHTS.forEach((weight, j) => {{
-    const isText = weight instanceof Map;
-    if (isText ? !weight.has(row[j]) : !Number.isFinite(row[j])) {{
-      throw new RangeError(`column ${{COLUMNS[j]}} cannot be ${{row[j]}}`);
-    }}
-    z += isText ? weight.get(row[j]) : weight * row[j];
+    const x = typeof row[j] === "boolean" ? Number(row[j]) : row[j];
+    const term = weight instanceof Map ? levelTerm(weight, x) : numberTerm(weight, x);
+    if (term === undefined) throw new RangeError(`column ${{COLUMNS[j]}} cannot be ${{row[j]}}`);
+    z += term;
   }});
   z += INTERCEPT;
   if (!Number.isFinite(z)) throw new RangeError("a value is too large");
@@ -106,32 +128,52 @@ def listed(items: list[str], indent: str = "    ") -> str:
     return "\n".join(lines) + "\n"
 
 
-def to_python(names: list[str], weights: list[Any], model: Model) -> str:
-    def literal(value: Any) -> str:
-        if isinstance(value, dict):
-            return "{" + ", ".join(f"{k!a}: {literal(v)}" for k, v in value.items()) + "}"
-        if not isinstance(value, float):
-            return ascii(value)
-        text = f"{value:.17g}"  # MicroPython reads this back exactly, but not always `repr`
-        return text + ".0" * text.lstrip("-").isdigit()
+def weights_of(column: Input) -> Value:
+    if isinstance(column, NumberInput):
+        return column.weight
+    return dict([*column.by_text.items(), *column.by_value.items()])
 
+
+def python_literal(value: Value) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{python_literal(k)}: {python_literal(v)}" for k, v in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, str):
+        return ascii(str.__str__(value))  # a subclass, such as NumPy's, would name itself
+    if not isinstance(value, float):
+        return repr(value)
+    text = f"{value:.17g}"  # MicroPython reads this back exactly, but not always `repr`
+    return text + ".0" if text.lstrip("-").isdigit() else text
+
+
+def to_python(model: Model) -> str:
+    columns = inputs_of(model)
     return PYTHON.format(
-        names=listed([literal(name) for name in names]),
-        weights=listed([literal(weight) for weight in weights]),
-        b=literal(model.b),
-        labels="({}, {})".format(*map(literal, model.labels)),
+        names=listed([python_literal(column.name) for column in columns]),
+        weights=listed([python_literal(weights_of(column)) for column in columns]),
+        b=python_literal(model.b),
+        labels="({}, {})".format(*map(python_literal, model.labels)),
+        missing="[" + ", ".join(map(python_literal, missing_numbers(model))) + "]",
+        truth=python_literal(dict(TRUTH.items())),
     )
 
 
-def to_js(names: list[str], weights: list[Any], model: Model) -> str:
-    def literal(value: Any) -> str:
-        if isinstance(value, dict):  # in an object, a level named __proto__ would be special
-            return f"new Map({literal(list(value.items()))})"
-        return json.dumps(value).replace("<", "\\u003c")  # safe inside a page's <script> too
+def js_literal(value: Value) -> str:
+    if isinstance(value, dict):  # in an object, a level named __proto__ would be special
+        pairs = (f"[{js_literal(k)}, {js_literal(v)}]" for k, v in value.items())
+        return f"new Map([{', '.join(pairs)}])"
+    if isinstance(value, int) and abs(value) >= EXACT_WHOLE:
+        return f"{value}n"  # a BigInt
+    return json.dumps(value).replace("<", "\\u003c")  # safe inside a page's <script> too
 
+
+def to_js(model: Model) -> str:
+    columns = inputs_of(model)
     return JS.format(
-        names=listed([literal(name) for name in names], "  "),
-        weights=listed([literal(weight) for weight in weights], "  "),
-        b=literal(model.b),
-        labels=literal(model.labels),
+        names=listed([js_literal(column.name) for column in columns], "  "),
+        weights=listed([js_literal(weights_of(column)) for column in columns], "  "),
+        b=js_literal(model.b),
+        labels="[{}, {}]".format(*map(js_literal, model.labels)),
+        missing=json.dumps(missing_numbers(model)),
+        truth=js_literal(dict(TRUTH.items())),
     )

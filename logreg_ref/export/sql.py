@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+import string
 from collections.abc import Sequence
-from typing import Any
 
+from ..data.labels import Label
+from ..data.names import shown
 from ..model import Model
 from ..reference import InputError
+from .inputs import Input, LevelInput, inputs_of, missing_numbers
 
 GROUP = 50  # terms in one pair of brackets: SQLite refuses an expression 1,000 deep
+LONGEST_NAME = 63  # bytes: PostgreSQL cuts a longer one short
+LARGEST = "1.7976931348623157e308"
+ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
-# PostgreSQL's exp raises on underflow, hence the cut-offs. They also keep NaN, which it sorts above
-# every number, from passing for a large logit.
+# PostgreSQL's exp raises on underflow, hence the cut-offs.
+# WITH hides the system columns, such as oid and xmin, that would stand in for an absent one.
+# OFFSET keeps the sum from being worked out again wherever `logit` is named.
 QUERY = """\
 SELECT{outer}
-  logit,
+  CASE WHEN abs(logit) <= {largest} THEN logit END AS logit,
   CASE
-    WHEN logit > 1.7976931348623157e308 THEN NULL
+    WHEN abs(logit) > {largest} THEN NULL
     WHEN logit > 40 THEN 1.0
     WHEN logit >= 0 THEN 1 / (1 + exp(-logit))
     WHEN logit > -1e-15 THEN CAST(0.5 AS DOUBLE PRECISION) - 5.5511151231257827e-17
@@ -24,45 +31,93 @@ SELECT{outer}
     WHEN logit <= -745 THEN 0.0
   END AS probability,
   CASE
-    WHEN logit > 1.7976931348623157e308 THEN NULL
+    WHEN abs(logit) > {largest} THEN NULL
     WHEN logit >= 0 THEN {positive}
     WHEN logit < 0 THEN {negative}
   END AS prediction
 FROM (
+  WITH {rows} AS (SELECT * FROM {table})
   SELECT{inner} CAST(
     {total}
   AS DOUBLE PRECISION) AS logit
-  FROM {table} AS t
+  FROM {rows} AS t
+  LIMIT 9223372036854775807 OFFSET 0
 ) AS scored;
 """
+
+# A cell of any type as a number, or NULL. PostgreSQL raises on casting a word, and SQLite gives 0,
+# so the cell's text is checked first, with the functions that the two have in common:
+#   1. with its sign, digits and point taken away, at most an exponent's mark is left;
+#   2. it has a digit before that mark, and 3. one after it;
+#   4. it fits in a NAME.
+# PostgreSQL cannot cast a boolean to a number, even in a branch that is never taken, but it casts
+# anything to and from the text type NAME. To SQLite, which would keep only 15 digits as TEXT, that
+# is an unknown type, and so it leaves a number as it is.
+NUMBER = """\
+CASE
+      WHEN rtrim(ltrim(ltrim(ltrim(ltrim(replace(replace(replace(trim({text}),
+          '+', '-'), '--', '?'), '..', '?'), '-'), '0123456789'), '.'), '0123456789'), '0123456789')
+          IN ('', 'e', 'e-', 'E', 'E-')
+        AND substr(ltrim({text}, ' +-.'), 1, 1) NOT IN ('', 'e', 'E')
+        AND replace(replace(replace(lower({text}), ' ', ''), '+', ''), '-', '') NOT LIKE '%e'
+        AND length({text}) <= 63
+        THEN CAST(CAST({cell} AS NAME) AS DOUBLE PRECISION)
+      ELSE CASE lower(trim({text})) WHEN 'true' THEN 1 WHEN 'false' THEN 0 END
+    END"""
 
 
 def quoted(text: str, quote: str) -> str:
     if "\0" in text or (not text and quote == '"'):
-        raise InputError(f"SQL cannot hold the name or value {text!r}")
+        raise InputError(f"SQL cannot hold the name or value {shown(text)}")
     return quote + text.replace(quote, quote * 2) + quote
 
 
-def term(name: str, weight: Any) -> str:
-    # Qualified, because SQLite takes an unknown bare "name" for a string.
-    x = "t." + quoted(name, '"')
-    if isinstance(weight, dict):
-        cases = "".join(f"\n      WHEN {literal(level)} THEN {w!r}" for level, w in weight.items())
-        return f"CASE CAST({x} AS TEXT){cases} END"
-    # SQLite casts a word or an empty cell to 0. The comparison makes that NULL.
-    number = f"CAST({x} AS DOUBLE PRECISION)"
-    return f"CASE WHEN {x} = {number} THEN {weight!r} * {number} END"
-
-
-def literal(value: Any) -> str:
+def literal(value: Label) -> str:
     return quoted(value, "'") if isinstance(value, str) else str(value).upper()
 
 
-def to_sql(
-    names: list[str], weights: list[Any], model: Model, table: str, keep: Sequence[str]
-) -> str:
+def term(column: Input, missing: list[float]) -> str:
+    # Qualified, because SQLite takes an unknown bare "name" for a string.
+    cell = "t." + quoted(column.name, '"')
+    text = f"CAST({cell} AS TEXT)"
+    number = NUMBER.format(cell=cell, text=text)
+    if isinstance(column, LevelInput):
+        return level_term(column, text, number)
+    for code in missing:
+        number = f"NULLIF({number}, {code!r})"
+    return f"{column.weight!r} * {number}"
+
+
+def level_term(column: LevelInput, text: str, number: str) -> str:
+    """By its text, or else by its value: 1 may be stored as 1.0, and True as 1."""
+    if all(spelling == spelling.strip(" ") for spelling in column.by_text):
+        text = f"trim({text})"  # as in a file
+    cases = "".join(f"\n      WHEN {literal(t)} THEN {w!r}" for t, w in column.by_text.items())
+    if column.by_value:
+        values = "".join(f"\n      WHEN {v!r} THEN {w!r}" for v, w in column.by_value.items())
+        cases += f"\n      ELSE CASE {number}{values} END"
+    return f"CASE {text}{cases} END"
+
+
+def check_distinct(names: Sequence[str]) -> None:
+    """Refuse two names that either database would take for one."""
+    seen: dict[str, str] = {}
+    for name in names:
+        stored = name.translate(ASCII_LOWER).encode()[:LONGEST_NAME].decode(errors="ignore")
+        other = seen.setdefault(stored, name)
+        if other != name:
+            raise InputError(
+                f"a database cannot tell the columns {shown(other)} and {shown(name)} apart, as "
+                f"SQLite ignores case and PostgreSQL reads only {LONGEST_NAME} bytes: rename one"
+            )
+
+
+def to_sql(model: Model, table: str, keep: Sequence[str]) -> str:
+    columns = inputs_of(model)
+    check_distinct([column.name for column in columns])
     plus = "\n    + "
-    terms = [term(name, weight) for name, weight in zip(names, weights)]
+    missing = missing_numbers(model)
+    terms = [term(column, missing) for column in columns]
     while len(terms) > GROUP:
         terms = [f"({plus.join(terms[i : i + GROUP])})" for i in range(0, len(terms), GROUP)]
     kinds = {float if type(label) is int else type(label) for label in model.labels}
@@ -73,6 +128,8 @@ def to_sql(
         inner="".join(f" t.{name} AS kept{k}," for k, name in enumerate(kept)),
         total=plus.join([*terms, repr(model.b)]),
         table=quoted(table, '"'),
+        rows="unscored" if table.lower() != "unscored" else "unscored_rows",
+        largest=LARGEST,
         negative=literal(labels[0]),
         positive=literal(labels[1]),
     )

@@ -10,7 +10,7 @@
 docs/architecture.md says what each symbol means.
 """
 
-from .arrays import as_matrix, as_vector, first_labels
+from .arrays import as_matrix, as_vector, as_weights, first_labels
 from .certificate import certify
 from .interface import fit, gradient, objective
 from .scorer import Scorer
@@ -19,6 +19,7 @@ __all__ = [
     "Scorer",
     "as_matrix",
     "as_vector",
+    "as_weights",
     "certify",
     "first_labels",
     "fit",

@@ -209,7 +209,7 @@ def test_arrays_in_arrays_out():
     assert model.logit(np.array([[1.0, 0.0]])) == 100 + model.b
     for bad, words in [
         ([[1.0]], "has 1 columns"),
-        ([1.0, 2.0], "must be a list"),
+        ([1.0, 2.0], "one column or one row"),
         ([[np.inf, 1]], "inf"),
     ]:
         with pytest.raises(lr.InputError, match=words):

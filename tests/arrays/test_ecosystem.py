@@ -1,18 +1,13 @@
-"""Data frames, scikit-learn, the example adapters, and NumPy's way through a CSV file."""
+"""scikit-learn and the example adapters."""
 
-import io
 import pickle
 import sys
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 import sklearn
-import test_tables
 from helpers import EXAMPLES, NEVER, distance, example
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from scipy import sparse
 from sklearn import linear_model
 from sklearn.model_selection import GridSearchCV
@@ -23,53 +18,7 @@ from sklearn.utils.estimator_checks import check_estimator
 import logreg_ref as lr
 from logreg_ref.conformance import assert_conforms, check
 from logreg_ref.estimator import LogisticRegression
-from logreg_ref.explain import explain
-from logreg_ref.tables import bulk, table
-from logreg_ref.tables.text import Lines, Reading
-
-PENGUINS = EXAMPLES / "penguins.csv"
-READERS = {
-    "pandas": lambda: pd.read_csv(PENGUINS).dropna(),
-    "polars": lambda: pl.read_csv(PENGUINS, null_values="NA").drop_nulls(),
-}
-
-
-@pytest.mark.parametrize("library", READERS)
-def test_a_frame_gives_the_files_model_and_is_matched_by_name(cli, library, backend):
-    cli("fit", PENGUINS, "--target", "sex", "--drop-missing", "-o", "m.json")
-    frame, expected = READERS[library](), lr.load("m.json")
-    names = [name for name in frame.columns if name != "sex"]
-    model = lr.fit(frame[names], frame["sex"], backend=backend)
-    assert (model.columns, model.labels) == (expected.columns, expected.labels)
-    assert distance(model, expected) < 1e-7
-    assert (model.probability(frame[[*names[::-1], "sex"]]) == model.probability(frame)).all()
-    with pytest.raises(lr.InputError, match="no column 'species'"):
-        model.predict(frame[names[1:]])
-
-
-@pytest.mark.parametrize("Frame", [pd.DataFrame, pl.DataFrame])
-def test_bad_frames_name_the_column(Frame):
-    for column, words in [
-        ([1.0, None, 2.0, 3.0], "row 1, column 'b'"),
-        (["u", "v", None, "u"], "row 2, column 'b'"),
-        (["1", "2", "x", "4"], "row 2, column 'b': 'x' is not a number"),
-        (np.arange(4).astype("datetime64[ms]"), "'b' holds dates"),
-    ]:
-        with pytest.raises(lr.InputError, match=words):
-            lr.fit(Frame({"a": [1.0, 2, 3, 4] * np.ones(4), "b": column}), [0, 1, 0, 1])
-    model = lr.fit(Frame({"a": [1.0, 2.0], "b": [5.0, 3.0]}), [0, 1])
-    assert model.logit(Frame({"b": [3.0], "a": [2.0]})) == pytest.approx(model.logit([[2, 3]]))
-
-
-def test_pandas_dtypes_and_indexes():
-    columns = {7: pd.array([1, 2, 3, 5], "Int64"), "flag": [True, False] * 2}
-    frame = pd.DataFrame(columns | {"zone": pd.Categorical([1, 2, 2, 1])}, index=[3, 2, 1, 0])
-    model = lr.fit(frame, pd.Series([0, 0, 1, 1], index=[3, 2, 1, 0]))
-    assert model.names == ["7", "flag", "zone=1", "zone=2"]
-    rows = [[1, 1, 1, 0], [2, 0, 0, 1], [3, 1, 0, 1], [5, 0, 1, 0]]
-    assert distance(model, lr.fit(rows, [0, 0, 1, 1])) < 1e-8
-    assert "zone=2" in explain(frame, [0, 0, 1, 1]).html
-    assert "<figure>" in explain(sparse.csr_array(np.array(rows)), np.array([0, 0, 1, 1])).html
+from logreg_ref.export import export
 
 
 @pytest.mark.parametrize(
@@ -152,27 +101,33 @@ def test_the_adapters_get_the_documented_verdicts(script, conforms, diagnoses):
     assert (verdict.conforms, verdict.diagnoses, verdict.unexplained) == (conforms, diagnoses, [])
 
 
-@pytest.mark.parametrize("kind", [*test_tables.SAME, *test_tables.REFUSED])
-def test_the_quick_way_changes_no_result(cli, monkeypatch, kind):
-    cli("fit", test_tables.write(test_tables.CLEAN), "--target", "sold", "-o", "m.json")
-    name = test_tables.write(test_tables.SAME.get(kind) or test_tables.REFUSED[kind][0])
-    commands = [("fit", name, "--target", "sold"), ("predict", "m.json", name, "--keep", "sold")]
-    slow = [vars(cli(*command)) for command in commands]
-    taken, convert = [], bulk.convert
-    monkeypatch.setattr(bulk, "convert", lambda *args: taken.append(convert(*args)) or taken[-1])
-    monkeypatch.setattr(table, "BULK_BYTES", 0)
-    assert [vars(cli(*command)) for command in commands] == slow
-    assert any(taken) or kind not in ("clean", "decimal commas", "tabs", "pandas index")
+def test_the_estimator_takes_scikit_learns_defaults_spelled_out():
+    X, y = example("iris")
+    spelled = LogisticRegression(penalty="l2", fit_intercept=True).fit(X, y, sample_weight=2.0)
+    assert distance(spelled.to_model(), lr.fit(X, y, 0.5)) < 1e-8
+    assert distance(LogisticRegression(penalty=None).fit(X, y).to_model(), lr.fit(X, y, 0)) < 1e-7
+    for options in ({"penalty": "l1"}, {"fit_intercept": False}):
+        with pytest.raises(lr.InputError, match="offered"):
+            LogisticRegression(**options).fit(X, y)
 
 
-@settings(max_examples=1000)
-@given(
-    st.text('01.-+eE, "x', max_size=6) | st.floats().map(repr) | st.floats().map("{:.25E}".format)
-)
-def test_the_quick_way_reads_a_cell_as_the_slow_way_does_or_not_at_all(cell):
-    text = f'a,b,c\n1.5,2.5,"u"\n{cell},3,v\n4,{cell},w\n5,6,{cell}'
-    sheet = table.Table(Lines("file", io.StringIO(text), 0, Reading()), ["a", "b", "c"])
-    sheet.plain, sheet.padding = True, []
-    for line in sheet.lines.head[1:]:
-        if quick := bulk.convert(sheet, [line], [0, 1], [2], 1):
-            assert quick == sheet.parse([line], iter([]), 0, [0, 1], [2], [])[0][1:]
+def test_the_estimator_is_exported_with_its_names_and_labels():
+    frame = pd.read_csv(EXAMPLES / "iris.csv")
+    y = frame.pop("species")
+    estimator = LogisticRegression().fit(frame, y)
+    assert export(estimator, "sql") == export(lr.fit(frame, y), "sql")
+    with pytest.raises(lr.InputError, match="cannot be exported"):
+        export(linear_model.LogisticRegression(), "sql")
+
+
+def test_the_estimator_goes_by_position_and_refuses_masks_and_dates():
+    X, y = pd.DataFrame({"x": range(6)})[::-1], pd.Series([1, 1, 0, 1, 0, 0])
+    estimator = LogisticRegression().fit(X.to_numpy(), y)
+    assert LogisticRegression().fit(X, y).coef_ == estimator.coef_ > 0
+    masked = np.ma.masked_equal(X.to_numpy(), 3)
+    dates = X.astype("datetime64[ns]")
+    for bad, words in [(masked, "row 2 has a masked"), (dates, "dates"), (dates.values, "dates")]:
+        with pytest.raises(lr.InputError, match=words):
+            LogisticRegression().fit(bad, y)
+        with pytest.raises(lr.InputError, match=words):
+            estimator.predict(bad)

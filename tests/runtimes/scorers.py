@@ -16,7 +16,7 @@ def run(*command, stdin=None):
 
 def python(model, rows, runtime):
     Path("scorer.py").write_text(export(model, "python"), encoding="ascii")
-    cells = [[ascii(x) if isinstance(x, str) else f"{x:.17e}" for x in row] for row in rows]
+    cells = [[f"{x:.17e}" if isinstance(x, float) else ascii(x) for x in row] for row in rows]
     Path("rows.txt").write_text("".join(f"[{', '.join(row)}]\n" for row in cells))
     Path("main.py").write_text(f"""
 import scorer
@@ -49,7 +49,8 @@ def c(model, rows, single=False):
         return '"' + "".join(f"\\{byte:03o}" for byte in str(value).encode()) + '"'
 
     def cell(j, x):
-        return f"model_level({j}, {text(x)})" if isinstance(x, str) else repr(x)
+        is_level = model.columns and model.columns[j].levels is not None
+        return f"model_level({j}, {text(x)})" if is_level else repr(float(x))
 
     Path("model.h").write_text(export(model, "c", single=single), encoding="ascii")
     real = "float" if single else "double"
@@ -73,13 +74,14 @@ def quoted(name):
     return '"' + name.replace('"', '""') + '"'
 
 
-def sql(model, rows, connection=None, table='odd "table"; --'):
-    """On SQLite, unless given a connection to PostgreSQL."""
+def sql(model, rows, connection=None, table='odd "table"; --', kinds=None):
+    """On SQLite, unless given a connection to PostgreSQL. `kinds` are the columns' types."""
     database = connection or sqlite3.connect(":memory:")
     names = [column.name for column in model.columns] if model.columns else model.names
     # Four bytes a cell let PostgreSQL's widest table fit in a page.
     number = "REAL" if len(names) > 900 else "DOUBLE PRECISION"
-    kinds = ["TEXT" if isinstance(x, str) else number for x in rows[0]]
+    natural = {str: "TEXT", bool: "BOOLEAN", int: "BIGINT", float: number}
+    kinds = kinds or [natural[type(x)] for x in rows[0]]
     columns = ", ".join(f"{quoted(name)} {kind}" for name, kind in zip(names, kinds))
     try:
         database.execute(f"CREATE TABLE {quoted(table)} ({columns})")

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import math
 import os
 import random
@@ -11,14 +12,20 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
+import numpy as np
 import psycopg
 import pytest
 import scorers
+from generated import tables
 from helpers import EXAMPLES
+from hypothesis import given, settings
 
 import logreg_ref as lr
-from logreg_ref.columns import Column
+from logreg_ref.data.columns import Column
+from logreg_ref.data.files.records import plain_number
+from logreg_ref.data.schema import Schema, Source
 from logreg_ref.export import export
 
 NASTY = ["it's", 'a "b"', "*/ /* -- // #", "back\\slash\\", "select", "??/", "ünï 😀", "a\nb\u2028"]
@@ -83,7 +90,7 @@ def test_generated_models_with_any_text(score, seed):
         )
     w = [rng.gauss(0, 1) for column in columns for _ in column.features]
     labels = [(-1, 1), (False, True), NASTY[:2], NASTY[2:4]][seed]
-    model = lr.Model(w, rng.gauss(0, 1), labels=labels, columns=columns)
+    model = lr.Model(w, rng.gauss(0, 1), labels=labels, schema=Schema(tuple(columns)))
     rows = [
         [
             rng.gauss(0, 2) if c.levels is None else rng.choice([*c.levels, c.baseline])
@@ -126,15 +133,16 @@ def test_c_in_single_precision(tmp_path, monkeypatch):
     assert_same(model, rows, scorers.c(model, rows, single=True), 1e-6)
 
 
-MIXED = lr.Model([1.0, 2.0], 0.5, columns=[Column("x"), Column("c", ("a",))])
+MIXED = lr.Model([1.0, 2.0], 0.5, schema=Schema((Column("x"), Column("c", ("a",)))))
 
 
 def test_sql_gives_null_for_what_it_cannot_score(postgres):
-    rows = [[1.0, "a"], [None, "a"], [1.0, None], [1.0, "new"], [math.nan, "a"]]
+    rows = [[1.0, "a"], [None, "a"], [1.0, None], [1.0, "new"]]
+    rows += [[x, "a"] for x in (math.nan, math.inf, -math.inf)]
     for connection, more in ((postgres, []), (None, [["", "a"], ["NA", "a"]])):
         first, *rest = scorers.sql(MIXED, rows + more, connection)
         assert first[0] == 3.5
-        assert {value for row in rest for value in row[1:]} == {None}
+        assert {value for row in rest for value in row} == {None}
 
 
 def test_sql_keeps_columns_and_misses_none():
@@ -154,3 +162,113 @@ def test_scripts_refuse_a_bad_row(tmp_path, monkeypatch, row):
         scorers.python(MIXED, [row], ["micropython"])
     with pytest.raises(AssertionError, match="RangeError"):
         scorers.js(MIXED, [row])
+
+
+@settings(max_examples=15)
+@given(tables())
+def test_an_export_agrees_with_the_library_on_its_training_rows(score, fitted, table):
+    model = fitted(table.csv(), *table.options(), target=None)
+    assert_same(model, table.rows, score(model, table.rows))
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def query(request):
+    connection = request.getfixturevalue("postgres") if request.param == "postgres" else None
+    return functools.partial(scorers.sql, connection=connection)
+
+
+def model_of(column, w, missing=None):
+    return lr.Model(w, 0.0, schema=Schema((column,), Source(missing=missing)))
+
+
+@pytest.mark.parametrize(
+    ("levels", "kind", "cells"),
+    [
+        (("False", "True"), "BOOLEAN", [False, True]),
+        (("FALSE", "TRUE"), "BOOLEAN", [False, True]),
+        (("0", "1"), "BOOLEAN", [False, True]),
+        (("1", "2"), "REAL", [1.0, 2.0]),
+        (("1", "2"), "NUMERIC(5, 2)", [1, 2]),
+        (("01", "2.50"), "DOUBLE PRECISION", [1.0, 2.5]),
+        ((str(2**53), str(2**53 + 1)), "BIGINT", [2**53, 2**53 + 1]),
+        (("250", "250.0"), "TEXT", ["250", "250.0"]),
+        (("a", "b"), "CHAR(5)", ["a", " b"]),
+    ],
+)
+def test_sql_finds_a_level_in_a_column_of_any_type(query, levels, kind, cells):
+    found = query(model_of(Column("c", levels), [3.0, 4.0]), [[x] for x in cells], kinds=[kind])
+    assert [row[0] for row in found] == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("kind", "cell", "value"),
+    [
+        ("BOOLEAN", True, 1),
+        ("TEXT", "FALSE", 0),
+        ("TEXT", " +1.5E-3 ", 0.0015),
+        ("BIGINT", 2**53 + 1, 2.0**53),
+        ("DOUBLE PRECISION", 1700000000.1234567, 1700000000.1234567),
+        ("DOUBLE PRECISION", -2.5e-300, -2.5e-300),
+        ("TEXT", "Infinity", None),
+        ("TEXT", "2024-01-05", None),
+    ],
+)
+def test_sql_reads_a_number_in_a_column_of_any_type(query, kind, cell, value):
+    assert query(lr.Model([1.0], 0.0), [[cell]], kinds=[kind])[0][0] == value
+
+
+def test_sql_takes_text_for_a_number_exactly_when_python_does(query):
+    cells = ["".join(chars) for n in range(6) for chars in itertools.product("1.+-e ", repeat=n)]
+    found = query(lr.Model([1.0], 0.0), [[cell] for cell in cells])
+    logits = [math.nan if row[0] is None else row[0] for row in found]
+    assert logits == pytest.approx(list(map(plain_number, cells)), nan_ok=True)
+
+
+def test_sql_refuses_names_that_a_database_would_confuse():
+    for names in (
+        ["a" * 63 + "x", "a" * 63 + "y"],
+        ["Age", "age"],
+        ["é" * 31 + "ü", "é" * 31 + "ж"],
+    ):
+        model = lr.Model([1.0, 2.0], 0.0, schema=Schema(tuple(map(Column, names))))
+        with pytest.raises(lr.InputError, match="cannot tell the columns"):
+            export(model, "sql")
+
+
+@pytest.mark.parametrize("name", ["oid", "rowid", "xmin", "tableoid"])
+def test_sql_never_takes_a_system_column_for_an_absent_one(postgres, name):
+    source = export(model_of(Column(name), [1.0]), "sql", table="unscored")
+    with contextlib.closing(sqlite3.connect(":memory:")) as sqlite:
+        for database in (sqlite, postgres):
+            database.execute("CREATE TABLE unscored (x REAL)")
+            with pytest.raises(
+                Exception, match=f"no such column: t.{name}|t.{name} does not exist"
+            ):
+                database.execute(source)
+            database.rollback()
+
+
+def test_an_empty_baseline_and_numpys_text(score):
+    rows = [[level] for level in np.array(["", "", "a", "a", "a"])]
+    model = lr.fit(rows, np.array(["no", "yes", "no", "yes", "yes"]), 0)
+    plain = [[""], ["a"]]
+    assert model.columns[0].baseline == ""
+    assert_same(model, plain, score(model, plain))
+
+
+def test_javascript_keeps_large_labels_apart(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("m.mjs").write_text(export(lr.Model([1.0], 0.0, labels=(2**53, 2**53 + 1)), "js"))
+    script = 'import {predict} from "./m.mjs"; console.log(`${predict([-1])} ${predict([1])}`)'
+    assert scorers.run("node", "--input-type=module", "-e", script) == f"{2**53} {2**53 + 1}\n"
+
+
+def test_no_export_scores_a_missing_code(postgres, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    model, rows = model_of(Column("x"), [1.0], ("NA", "-999")), [[-999.0]]
+    assert scorers.sql(model, rows) == scorers.sql(model, rows, postgres) == [[None] * 3]
+    assert math.isnan(scorers.c(model, rows)[0][0])
+    with pytest.raises(AssertionError, match="is missing"):
+        scorers.python(model, rows, ["micropython"])
+    with pytest.raises(AssertionError, match="RangeError"):
+        scorers.js(model, rows)

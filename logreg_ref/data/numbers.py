@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable
 
+# Truth values, as JSON, Python and spreadsheets write them.
+TRUTH = {"true": 1.0, "True": 1.0, "TRUE": 1.0, "false": 0.0, "False": 0.0, "FALSE": 0.0}
+EXACT_WHOLE = 2**53  # from here on, different whole numbers can be the same float
+
+NUMBER = r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?"
 OTHER = {".": ",", ",": "."}
 SPACES = r"[ \u00a0\u202f'’]"
 GROUPED = {
@@ -28,19 +32,13 @@ def parse(cell: str, mark: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def readings(cell: str) -> set[float]:
-    """What `cell` could mean. 1,234 has two readings, and a word has none."""
-    return {value for mark in OTHER if (value := parse(cell, mark)) is not None}
+def readings(cell: str, likely_mark: str | None = None) -> set[float]:
+    """What `cell` could mean. A word has no reading, and 1,234 has two unless a mark is likely."""
+    found = {mark: value for mark in OTHER if (value := parse(cell, mark)) is not None}
+    return {found[likely_mark]} if likely_mark in found else set(found.values())
 
 
-def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The mark that most cells with only one reading use, if there are any."""
-    votes = dict.fromkeys(OTHER, 0)
-    for cell in cells:
-        if "." in cell or "," in cell:
-            fitting = [mark for mark in OTHER if parse(cell, mark) is not None]
-            if len(fitting) == 1:
-                votes[fitting[0]] += 1
-                if votes[fitting[0]] >= 100:
-                    break
-    return max(votes, key=votes.__getitem__) if any(votes.values()) else None
+def value_of(text: str) -> float | None:
+    """The one number that a word such as `2.50` or `TRUE` stands for, if there is one."""
+    possible = readings(text)
+    return possible.pop() if len(possible) == 1 else TRUTH.get(text)

@@ -1,0 +1,117 @@
+"""A table under a schema that is known: where each column is, and which level each cell names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..reference import InputError
+from . import vectors
+from .columns import BASELINE, Column, Levels, level_text
+from .names import shown, suggest
+from .schema import Schema
+from .screening import Screening
+from .suspects import is_row_counter
+from .table import Batch, Coded, Table
+
+if TYPE_CHECKING:
+    from .vectors import Integers, Vector
+
+PANDAS_INDEX = "__index_level_"  # Arrow and Parquet keep a frame's index in last columns so named
+
+
+def data_columns(table: Table) -> list[int]:
+    """All but the row counters, which come first."""
+    found: list[int] = []
+    for j, name in enumerate(table.names):
+        is_counter = (not found and is_row_counter(name)) or name.startswith(PANDAS_INDEX)
+        if name and not is_counter:
+            found.append(j)
+    return found
+
+
+class Encoder:
+    """`offered` are the table's columns that may be matched by order."""
+
+    def __init__(self, schema: Schema, width: int, table: Table, offered: list[int]) -> None:
+        self.inputs = schema.inputs(width)
+        self.positions = locate(schema, self.inputs, table, offered)
+        pairs = list(zip(self.positions, self.inputs))
+        self.numeric = [j for j, column in pairs if column.levels is None]
+        self.levels = {j: Levels(column) for j, column in pairs if column.levels is not None}
+        self.text = list(self.levels)
+
+    def check(self, screening: Screening, weights: Vector | None = None) -> None:
+        """As `Learner.check`, though weights make no difference here."""
+        for j in self.numeric:
+            screening.check_numbers(j)
+        for j, levels in self.levels.items():
+            check_levels(screening, j, levels)
+
+    def columns(self, batch: Batch, weights: Vector | None) -> Sequence[Column]:
+        """As `Learner.columns`, though they were known all along."""
+        return self.inputs
+
+
+def locate(
+    schema: Schema, columns: Sequence[Column], table: Table, offered: list[int]
+) -> list[int]:
+    """By name. Where the model or the table has no names, by order."""
+    names = [column.name for column in columns]
+    if schema.has_names and table.has_names:
+        return distinct(table.index.find_all(names), names, table)
+    if len(offered) == len(columns):
+        return offered
+    if is_laid_out_as_in_training(schema, names, table):
+        return [int(name) - 1 for name in names]
+    fix = "Without names on both sides they match by order"
+    if table.is_file:
+        fix += ": pick them with --columns or --drop"
+    elif schema.has_levels:
+        fix += ", and a text column is one column that holds its levels"
+    raise InputError(
+        f"{table.name} has {len(offered)} columns, but the model takes {len(columns)}. {fix}"
+    )
+
+
+def distinct(positions: list[int], names: list[str], table: Table) -> list[int]:
+    """A model may have both `a` and `A`. One column must not stand in for the two."""
+    taken: dict[int, str] = {}
+    for j, name in zip(positions, names):
+        if taken.setdefault(j, name) != name:
+            both = f"{shown(taken[j])} and {shown(name)}"
+            raise InputError(f"{table.name} has only one column for both {both}")
+    return positions
+
+
+def is_laid_out_as_in_training(schema: Schema, names: list[str], table: Table) -> bool:
+    """A file with no header has columns called 1, 2, 3 and so on, the target among them."""
+    source, width = schema.source, len(table.names)
+    numbers = {str(j + 1) for j in range(width)}
+    if not numbers.issuperset(names):
+        return False
+    if source.width is None:  # format 1 did not record it
+        return table.is_text and not table.has_names
+    lacks_only_the_target = width == source.width - 1 and source.target == str(source.width)
+    return width == source.width or lacks_only_the_target
+
+
+def check_levels(screening: Screening, j: int, levels: Levels) -> None:
+    column = screening.batch.texts[j]
+    present = screening.check_texts(j, levels.by_text)
+    unknown = [cell for cell in present if levels.find(cell) is None]
+
+    def complaint(row: int) -> str:
+        cell = column.at(row)
+        assert isinstance(cell, (str, int, float))
+        hint = suggest(level_text(cell), list(levels.by_text))
+        return f"{shown(cell)} is not a level that the model was fitted on. {hint}"
+
+    screening.add(j, column.rows_of(unknown), complaint)
+
+
+def indicators(levels: Levels, column: Coded) -> Integers:
+    """For each row of a screened column, the position of its level's indicator."""
+    found = (levels.find(c) if isinstance(c, (str, int, float)) else None for c in column.cells)
+    # A cell that names no level is in no row that remains.
+    return vectors.looked_up([BASELINE if k is None else k for k in found], column.codes)

@@ -1,0 +1,166 @@
+"""LIBSVM's sparse format: a label, then index:value for each cell that is not zero."""
+
+from __future__ import annotations
+
+import io
+import itertools
+import math
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...reference import InputError
+from ..dataset import Dataset
+from ..design import wants_arrays
+from ..gaps import Gaps
+from ..labels import Expected
+from ..names import shown
+from ..schema import Schema, Source
+from ..screening import Screening
+from ..table import PREVIEW, Batch, Cell, Table, coded
+from ..targets import check_target, classes_in
+from .reading import Reading
+from .text import Text
+
+if TYPE_CHECKING:
+    from ..design import Matrix
+
+MAX_WIDTH = 50_000_000
+# A fit takes about 200 bytes for each column, used or not. Any file may ask for a gigabyte of that,
+# and a wider one must have a value for each column, so that memory stays in step with its size.
+FREE_WIDTH = 5_000_000
+PAIR = r"(qid|\d+):[-+.\deE]+"
+LABEL = r"[^:,;]+"
+
+
+class Row(NamedTuple):
+    line: int
+    label: str
+    indices: list[int]
+    values: list[float]
+
+
+def words_of(line: str) -> list[str]:
+    return line.partition("#")[0].split()
+
+
+def is_libsvm(text: Text, if_only_labels: bool) -> bool:
+    # A row of zeros is a label alone, so the first rows may show nothing.
+    for first, *rest in itertools.islice(filter(None, map(words_of, text.head)), PREVIEW):
+        if not rest and re.fullmatch(r"[-+.\d]+", first):
+            continue
+        pairs = rest if re.fullmatch(LABEL, first) else [first, *rest]
+        begins_well = bool(pairs) and bool(re.fullmatch(PAIR, pairs[0]))
+        return begins_well and all(re.match(r"\d+:", word) for word in pairs[1:])
+    return if_only_labels
+
+
+def rows(text: Text, base: int, width: int, reading: Reading) -> Iterator[Row]:
+    """Each row, with its indices as written, which must lie in the `width` from `base` on."""
+    for block in text.blocks():
+        for number, line in enumerate(io.StringIO(block.text), block.first_line):
+            if words := words_of(line):
+                yield read_row(words, number, range(base, base + width), text.name)
+        reading.progress(f"reading line {text.lines_read:,}")
+
+
+def read_row(words: list[str], line: int, allowed: range, file: str) -> Row:
+    label = "" if ":" in words[0] else words.pop(0)
+    if words and words[0].startswith("qid:"):
+        del words[0]
+    place = f"{file}, line {line}"
+    indices, values = [], []
+    for word in words:
+        index, _, value = word.partition(":")
+        try:
+            indices.append(int(index))
+            values.append(float(value))
+        except ValueError:
+            values.append(math.nan)
+        if not math.isfinite(values[-1]) or "_" in word:
+            raise InputError(f"{place}: {shown(word)} is not index:value with a finite value")
+    if len(set(indices)) < len(indices):
+        raise InputError(f"{place} has the same index twice")
+    for extreme in (min(indices), max(indices)) if indices else ():
+        if extreme not in allowed:
+            raise InputError(
+                f"{place}: index {extreme} is outside {allowed[0]} to {allowed[-1]}. "
+                "The options --index-base and --width of `fit` set a model's range"
+            )
+    return Row(line, label, indices, values)
+
+
+class Sparse(Table):
+    """Rows gathered in compressed form. As a table, it has one column: the labels."""
+
+    is_file = True
+    is_text = True
+
+    def __init__(self, name: str, source: Iterator[Row]) -> None:
+        super().__init__(name, ["label"])
+        self.values, self.indices, self.starts = array("d"), array("i"), array("q", [0])
+        self.lines = array("q")
+        self.labels: list[str] = []
+        for row in source:
+            if not row.label:
+                raise InputError(f"{name}, line {row.line} has no label")
+            self.values.extend(row.values)
+            self.indices.extend(row.indices)
+            self.starts.append(len(self.values))
+            self.lines.append(row.line)
+            self.labels.append(row.label)
+
+    def preview(self, j: int) -> Sequence[Cell]:
+        return self.labels[:PREVIEW]
+
+    def batches(self, numeric: Sequence[int], text: Sequence[int]) -> Iterator[Batch]:
+        yield Batch(self.lines, {}, {0: coded(self.labels)})
+
+    def matrix(self, base: int, width: int) -> Matrix:
+        import numpy as np
+        from scipy import sparse
+
+        parts = np.asarray(self.values), np.asarray(self.indices) - base, np.asarray(self.starts)
+        matrix: Matrix = sparse.csr_matrix(parts, shape=(len(self.lines), width))
+        return matrix
+
+    def lists(self, base: int, width: int) -> list[list[float]]:
+        X = [[0.0] * width for _ in self.lines]
+        for row, start, stop in zip(X, self.starts, self.starts[1:]):
+            for j, value in zip(self.indices[start:stop], self.values[start:stop]):
+                row[j - base] = value
+        return X
+
+
+def libsvm_dataset(
+    text: Text, reading: Reading, model_width: int | None, expected: Expected
+) -> Dataset:
+    if reading.columns or reading.drop or reading.categorical or reading.weight:
+        raise InputError(f"{text.name} is a LIBSVM file, which has no named columns to choose from")
+    base, width = reading.index_base, model_width or reading.width
+    if width is not None and not 0 < width <= MAX_WIDTH:
+        raise InputError(f"--width is {width}, but must be from 1 to {MAX_WIDTH}")
+    span = (width or MAX_WIDTH) + (base is None)  # with an unknown base, 0 and `width` may occur
+    cells = Sparse(text.name, rows(text, base or 0, span, reading))
+    if not cells.indices:
+        raise InputError(f"{text.name} has no index:value pairs")
+    if base is None:
+        base = min(min(cells.indices), 1)
+    needed = max(cells.indices) + 1 - base
+    width = width or needed
+    if needed > width:
+        raise InputError(f"{text.name} has {needed} columns, but {width} are expected")
+    if width > max(FREE_WIDTH, len(cells.values), model_width or 0):
+        raise InputError(
+            f"{text.name} has {width} columns but only {len(cells.values)} values. Past "
+            f"{FREE_WIDTH} columns, the limit is one for each value: number the indices closer"
+        )
+
+    (batch,) = cells.batches([], [0])
+    screening = Screening(cells, batch, Gaps(Source(), is_text=False), False, is_training=True)
+    check_target(screening, 0)
+    y, labels = classes_in(screening.complete_rows().texts[0], None, expected, is_text=True)
+    as_array = wants_arrays(len(y), width, reading.backend)
+    X = cells.matrix(base, width) if as_array else cells.lists(base, width)
+    return Dataset(Schema(None, Source(index_base=base)), X, y, None, labels)

@@ -1,0 +1,45 @@
+"""The user's choices about a file."""
+
+from __future__ import annotations
+
+from typing import Callable, NamedTuple
+
+from ..schema import Source
+
+
+def show_nothing(message: str) -> None:
+    """The default display of progress."""
+
+
+class Reading(NamedTuple):
+    """The command line has an option for each. None means that the user did not say."""
+
+    format: str | None = None
+    encoding: str = "utf-8"
+    header: bool | None = None
+    decimal: str | None = None
+    missing: tuple[str, ...] | None = None
+    drop_missing: bool = False
+    target: str | None = None
+    weight: str | None = None
+    columns: tuple[str, ...] = ()
+    drop: tuple[str, ...] = ()
+    categorical: tuple[str, ...] = ()
+    positive: str | None = None
+    index_base: int | None = None
+    width: int | None = None
+    backend: str = "auto"
+    progress: Callable[[str], object] = show_nothing
+
+    def following(self, source: Source) -> Reading:
+        """Where the user did not say, read as the model's training file was read.
+
+        The decimal mark is left to `Marks`, since a file may show that it has the other one.
+        """
+        return self._replace(
+            header=False if self.header is None and source.header is False else self.header,
+            missing=source.missing if self.missing is None else self.missing,
+            target=source.target if self.target is None else self.target,
+            weight=source.weight if self.weight is None else self.weight,
+            index_base=source.index_base if self.index_base is None else self.index_base,
+        )

@@ -1,0 +1,87 @@
+"""A few operations on a column, which is a NumPy array if its source gave one."""
+
+from __future__ import annotations
+
+import itertools
+from array import array
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any, Union
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    # Each function below gives back the kind of item that it was given.
+    Vector = Union[Sequence[Any], NDArray[Any]]
+    Floats = Union[array[float], NDArray[Any]]
+    Integers = Union[Sequence[int], NDArray[Any]]
+
+
+def rows_among(values: Vector, wanted: Collection[float]) -> list[int]:
+    """The rows whose value is one of `wanted`."""
+    if not wanted:
+        return []
+    if isinstance(values, Sequence):
+        return [i for i, value in enumerate(values) if value in wanted]
+    import numpy as np
+
+    return list(np.flatnonzero(np.isin(values, list(wanted))).tolist())
+
+
+def looked_up(table: Integers, codes: Integers) -> Integers:
+    """table[code] for each code."""
+    if isinstance(codes, Sequence):
+        return array("i", (table[code] for code in codes))
+    import numpy as np
+
+    return np.array(table, np.int32)[codes]
+
+
+def distinct(codes: Integers) -> list[int]:
+    """The different codes, in the order of their first rows."""
+    if isinstance(codes, Sequence):
+        return list(dict.fromkeys(codes))
+    import numpy as np
+
+    first_rows = np.full(codes.max(initial=0) + 1, len(codes))
+    np.minimum.at(first_rows, codes, np.arange(len(codes)))
+    used = np.count_nonzero(first_rows < len(codes))
+    return list(np.argsort(first_rows)[:used].tolist())
+
+
+def total(values: Vector) -> float:
+    """The sum of the values that are above zero, so not of gaps or their codes."""
+    if isinstance(values, Sequence):
+        return float(sum(value for value in values if value > 0))
+    return float(values[values > 0].sum())
+
+
+def tally(codes: Integers, size: int, weights: Vector | None = None) -> list[float]:
+    """How many times each code from 0 up to `size` counts."""
+    if isinstance(codes, Sequence):
+        totals = [0.0] * size
+        for code, weight in zip(codes, itertools.repeat(1) if weights is None else weights):
+            totals[code] += weight
+        return totals
+    import numpy as np
+
+    return list(np.bincount(codes, weights, size).tolist())
+
+
+def selected(values: Vector, mask: bytearray) -> Any:
+    """The values whose byte in `mask` is set."""
+    if isinstance(values, array):
+        return array(values.typecode, itertools.compress(values, mask))
+    if isinstance(values, Sequence):
+        return list(itertools.compress(values, mask))
+    import numpy as np
+
+    return values[np.frombuffer(mask, bool)]
+
+
+def joined(parts: Sequence[Integers], typecode: str) -> Integers:
+    """One part after another. `typecode` is as in the module `array`."""
+    if all(isinstance(part, Sequence) for part in parts):
+        return array(typecode, itertools.chain.from_iterable(parts))
+    import numpy as np
+
+    return np.concatenate([np.asarray(part, typecode) for part in parts])
