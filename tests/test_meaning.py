@@ -8,7 +8,7 @@ import pytest
 from helpers import X6, Y6, distance, probabilities, write
 
 import logreg_ref as lr
-from logreg_ref.data import names, suspects
+from logreg_ref.data import gathering, names, screening, suspects
 from logreg_ref.data.files import text
 
 EIGHT = [0, 0, 0, 1, 0, 1, 1, 1]
@@ -245,3 +245,24 @@ def test_a_model_with_no_penalty_on_record_says_so():
         lr.Model([1.0, 1.0], 0.0).objective(X6, Y6)
     model = lr.Model([1.0, 1.0], 0.0, lam=2)
     assert model.objective(X6, ["ab"[y] for y in Y6]) == lr.objective([1, 1], 0, X6, Y6, 2)
+
+
+def test_columns_that_a_fit_reordered_keep_their_numbers(fitted, scored):
+    content = lines(*(f"{a},{b},{y}" for (a, b), y in zip(X6, Y6)))
+    fitted(content, "--no-header", "--columns", "2,1", target="3")
+    expected = lr.fit(X6, Y6).probability([[5, 0]])
+    assert probabilities(scored("5,0\n")) == pytest.approx(expected)
+
+
+def test_a_column_with_too_many_levels_ends_the_reading(refused, monkeypatch):
+    for module in (gathering, screening):
+        monkeypatch.setattr(module, "MAX_LEVELS", 50)
+    monkeypatch.setattr(text, "BLOCK", 200)
+    content = column_file("g", [f"g{i}" for i in range(999)], [0, 1] * 500) + "a,ragged,row\n"
+    message = refused("fit", write(content), "--target", "sold", "--categorical", "g")
+    assert "column 'g': it has over 50 different values" in message
+
+
+def test_weights_that_are_all_zero_are_refused(refused):
+    fit = "fit", write("g,n,y\na,0,0\nb,0,1\n"), "--target", "y", "--weight", "n", "--lam", 0
+    assert "adds up to 0" in refused(*fit)

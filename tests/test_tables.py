@@ -69,6 +69,8 @@ SAME = {
     ),
     "a named separator": "sep=:\n" + joined(ROWS, ":"),
     "numbered columns": "1,2,3,4\n" + CLEAN,
+    "a full stop": CLEAN.replace("0.5,red", "0.5,red.", 1).replace("900,no", "900,no."),
+    "full width": CLEAN.replace("1.5,red", "１．５,ｒｅｄ"),
     "gzip": gzip.compress(CLEAN.encode()),
 }
 

@@ -99,6 +99,11 @@ def spelling_key(text: str) -> str:
     text = text.strip()
     if whole := re.fullmatch(r"\+?(-?\d+)([.,]00?)?", text):
         return whole[1]
-    key = folded(text)
+    key = folded(text).removesuffix(".")
     is_code = len(key) <= LONGEST_CODE and key != "no"
     return unicodedata.normalize("NFC", text) if is_code else key
+
+
+def plainness(text: str) -> tuple[bool, int, str]:
+    """Of two spellings that are as common, the greater by this is the one to show."""
+    return text.isascii(), -len(text), text

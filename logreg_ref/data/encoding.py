@@ -60,9 +60,13 @@ def locate(
     names = [column.name for column in columns]
     if schema.has_names and table.has_names:
         return distinct(table.index.find_all(names), names, table)
-    if len(offered) == len(columns):
+    is_familiar = is_laid_out_as_in_training(schema, names, table)
+    # The fit may have reordered the columns of a file that this one is just like.
+    is_whole_file = table.is_file and offered == list(range(len(table.names)))
+    goes_by_number = is_familiar and is_whole_file and schema.source.width is not None
+    if len(offered) == len(columns) and not goes_by_number:
         return offered
-    if is_laid_out_as_in_training(schema, names, table):
+    if is_familiar:
         return [int(name) - 1 for name in names]
     fix = "Without names on both sides they match by order"
     if table.is_file:

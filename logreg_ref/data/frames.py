@@ -173,9 +173,10 @@ def as_numbers(series: Series) -> Numbers:
 
 
 def as_coded(series: Series) -> Coded:
-    is_declared = is_categorical(series.dtype)
-    is_of_one_type = is_declared or (
-        series.dtype == nw.String and not series.implementation.is_pandas_like()
+    dtype = series.dtype
+    is_pure_text = dtype == nw.String and not series.implementation.is_pandas_like()
+    is_of_one_type = (
+        is_pure_text or is_categorical(dtype) or dtype.is_integer() or dtype == nw.Boolean
     )
     if not is_of_one_type:  # text in pandas may hide any object, which has to be seen to be known
         column = coded_from(series.to_list())

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from typing import NamedTuple, Union
 
 from ..reference import InputError
+from .columns import plainness
 from .names import folded, listing, shown
-from .numbers import EXACT_WHOLE, TRUTH, readings
+from .numbers import EXACT_WHOLE, FALSE_WORDS, TRUE_WORDS, TRUTH, readings
 
 Label = Union[bool, int, float, str]
 Labels = tuple[Label, Label]  # negative, positive
@@ -50,7 +51,7 @@ def label_key(label: Label) -> float | str:
     number = as_number(label)
     if number is not None:
         return number
-    text = folded(str(label))
+    text = folded(str(label)).removesuffix(".")
     return TRUTH.get(text, text)
 
 
@@ -60,7 +61,7 @@ def group_labels(counts: dict[Label, float]) -> list[list[Label]]:
     for label in counts:
         groups.setdefault(label_key(label), []).append(label)
     for group in groups.values():
-        group.sort(key=lambda label: (counts[label], str(label)), reverse=True)
+        group.sort(key=lambda label: (counts[label], plainness(str(label))), reverse=True)
     return sorted(groups.values(), key=lambda group: -sum(counts[label] for label in group))
 
 
@@ -129,6 +130,9 @@ def complete(found: list[Label], positive: Label | None) -> list[Label]:
         return [only, positive]
     if only in (0, 1, -1):
         return [only, type(only)(only != 1)]
+    for pair in zip(FALSE_WORDS, TRUE_WORDS):
+        if only in pair:
+            return list(pair)
     if positive is None:
         raise InputError(
             f"y has the one label {shown(only)}: use `positive` to say which class it is"

@@ -12,7 +12,7 @@ from .columns import Column, level_text
 from .gaps import Gaps
 from .levels import learn_levels
 from .names import shown
-from .numbers import TRUTH, readings
+from .numbers import readings, truth_of
 from .report import Remedy
 from .screening import Screening
 from .table import Batch, Cell, Coded, Numbers, Table
@@ -55,7 +55,7 @@ class Learner:
         """One number is enough: a word beside it is then an error, and never a category."""
         present = [cell for cell in self.table.preview(j) if not self.gaps.holds(cell)]
         words = [cell for cell in present if isinstance(cell, str)]
-        if len(words) < len(present) or all(word in TRUTH for word in words):
+        if len(words) < len(present) or None not in map(truth_of, words):
             return True
         if not self.table.is_text:
             return False
@@ -78,7 +78,7 @@ class Learner:
     def turned_out_as_text(self, column: Numbers) -> bool:
         """A column's first rows may show nothing but gaps and truth values."""
         has_no_number = sum(map(len, column.odd.values())) == len(column.values)
-        words = (cell for cell in column.odd if isinstance(cell, str) and cell not in TRUTH)
+        words = (cell for cell in column.odd if isinstance(cell, str) and truth_of(cell) is None)
         return has_no_number and any(not self.gaps.holds(word) for word in words)
 
     def check_not_an_id(self, screening: Screening, j: int) -> None:
@@ -97,11 +97,7 @@ class Learner:
     def check_categories(self, screening: Screening, j: int, copies: float) -> None:
         column = screening.batch.texts[j]
         present = screening.check_texts(j)
-        if len(column.cells) > suspects.MAX_LEVELS:
-            limit = f"it has over {suspects.MAX_LEVELS} different values, the limit for text"
-            screening.add(j, range(len(column.codes)), lambda _: limit, Remedy.DROP)
-            return
-        if j in self.categories:
+        if j in self.categories or not present:
             return
         counts = dict(zip(column.cells, vectors.tally(column.codes, len(column.cells))))
         rows = int(sum(counts[cell] for cell in present))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from . import vectors
-from .columns import Column, level_text, spelling_key
+from .columns import Column, level_text, plainness, spelling_key
 from .numbers import value_of
 from .table import Cell, Coded, Unusable
 
@@ -28,7 +28,7 @@ def learn_levels(
 
     level_of: dict[str, str] = {}
     for texts in groups.values():
-        commonest = max(texts, key=lambda text: (counts[text], text))
+        commonest = max(texts, key=lambda text: (counts[text], plainness(text)))
         level = commonest.strip() if categories is None else commonest
         level_of.update(dict.fromkeys(texts, level))
 

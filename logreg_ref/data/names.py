@@ -12,8 +12,8 @@ LONGEST_SHOWN = 60  # characters of one cell or name
 
 
 def folded(text: str) -> str:
-    """Without the differences of case, of spacing and of how accents are stored."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    """Without the differences of case, spacing, width and how accents are stored."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 class Names:

@@ -6,10 +6,13 @@ import math
 import re
 
 # Truth values, as JSON, Python and spreadsheets write them.
-TRUTH = {"true": 1.0, "True": 1.0, "TRUE": 1.0, "false": 0.0, "False": 0.0, "FALSE": 0.0}
+TRUE_WORDS = ("true", "True", "TRUE")
+FALSE_WORDS = ("false", "False", "FALSE")
+TRUTH = dict.fromkeys(TRUE_WORDS, 1.0) | dict.fromkeys(FALSE_WORDS, 0.0)
 EXACT_WHOLE = 2**53  # from here on, different whole numbers can be the same float
 
 NUMBER = r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?"
+PLAIN_SIGNS = str.maketrans("−－＋．，", "--+.,")  # typeset, and full-width
 OTHER = {".": ",", ",": "."}
 SPACES = r"[ \u00a0\u202f'’]"
 GROUPED = {
@@ -20,7 +23,7 @@ GROUPED = {
 
 def parse(cell: str, mark: str) -> float | None:
     """The finite number that `cell` spells, where `mark` is the decimal mark."""
-    cell = cell.replace("−", "-")
+    cell = cell if cell.isascii() else cell.translate(PLAIN_SIGNS)
     if GROUPED[mark].fullmatch(cell):
         cell = re.sub(rf"[{OTHER[mark]}]|{SPACES}", "", cell)
     if OTHER[mark] in cell or "_" in cell:  # Python alone reads 1_0 as ten
@@ -38,7 +41,12 @@ def readings(cell: str, likely_mark: str | None = None) -> set[float]:
     return {found[likely_mark]} if likely_mark in found else set(found.values())
 
 
+def truth_of(cell: object) -> float | None:
+    """1 or 0, if the cell is a word for true or false."""
+    return TRUTH.get(cell.strip()) if isinstance(cell, str) else None
+
+
 def value_of(text: str) -> float | None:
     """The one number that a word such as `2.50` or `TRUE` stands for, if there is one."""
     possible = readings(text)
-    return possible.pop() if len(possible) == 1 else TRUTH.get(text)
+    return possible.pop() if len(possible) == 1 else truth_of(text)

@@ -6,6 +6,7 @@ import math
 import sys
 from array import array
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from ..reference.checks import check_sequence, check_width
 from .names import shown
@@ -40,7 +41,8 @@ def numbers_from(column: Sequence[object]) -> Numbers:
     values = array("d")
     odd: dict[Cell, list[int]] = {}
     for row, value in enumerate(column):
-        cell = value if type(value) is float and math.isfinite(value) else as_cell(value)
+        is_plain = type(value) in (int, bool) or (type(value) is float and math.isfinite(value))
+        cell = cast(Cell, value) if is_plain else as_cell(value)
         if isinstance(cell, int) and abs(cell) > sys.float_info.max:
             cell = Unusable(f"{shown(cell)} is too large for a float")
         if isinstance(cell, (int, float)):
@@ -52,4 +54,9 @@ def numbers_from(column: Sequence[object]) -> Numbers:
 
 
 def coded_from(column: Sequence[object]) -> Coded:
-    return coded([value if type(value) is str else as_cell(value) for value in column])
+    return coded(
+        [
+            cast(Cell, value) if type(value) in (str, int, bool) else as_cell(value)
+            for value in column
+        ]
+    )

@@ -10,8 +10,9 @@ from ..reference import InputError
 from . import strays, vectors
 from .gaps import Gaps
 from .names import shown
-from .numbers import TRUTH
+from .numbers import truth_of
 from .report import Fault, Remedy, place, report
+from .suspects import MAX_LEVELS
 from .table import Batch, Cell, Numbers, Table, Unusable
 
 
@@ -49,10 +50,10 @@ class Screening:
                 gap_rows += rows
             else:
                 words[cell] = rows
-        if not TRUTH.keys().isdisjoint(words) and self.holds_only_bits(column):
-            for word, value in TRUTH.items():
-                for row in words.pop(word, ()):
-                    column.values[row] = value
+        truths = {cell: value for cell in words if (value := truth_of(cell)) is not None}
+        if truths and self.holds_only_bits(column):
+            for cell, value in truths.items():
+                vectors.fill(column.values, words.pop(cell), value)
 
         def cell_at(row: int) -> Cell:
             odd = (cell for cell, rows in column.odd.items() if row in rows)
@@ -67,7 +68,7 @@ class Screening:
 
     def holds_only_bits(self, column: Numbers) -> bool:
         """Among other numbers, TRUE is a stray word like any other."""
-        numbers = {value for value in column.values if not math.isnan(value)}
+        numbers = {value for value in column.values.tolist() if not math.isnan(value)}
         return numbers <= {0, 1, *self.gaps.numbers}
 
     def not_a_number(self, cell: Cell) -> str:
@@ -82,6 +83,11 @@ class Screening:
     ) -> list[str | float]:
         """Note column j's gaps and unusable cells, and give its other cells."""
         column = self.batch.texts[j]
+        if len(column.cells) > MAX_LEVELS:
+            limit = f"it has over {MAX_LEVELS} different values, which is the limit for text"
+            remedy = Remedy.DROP if self.is_training and is_feature else Remedy.NONE
+            self.add(j, range(len(column.codes)), lambda _: limit, remedy)
+            return []
         missing: list[Cell] = []
         unusable: list[Cell] = []
         present: list[str | float] = []

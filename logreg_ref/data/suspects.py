@@ -27,7 +27,7 @@ DATE = "(?i)" + "|".join(
 QUANTITY = rf"([^\w\s<>]|[A-Z]{{3}} )*\s*{NUMBER}(\s*[^\w\s+]+|\s+[^\W\d]+)?"  # $5, 12%, 3 kg
 
 # As pandas, R and readr head the row names that they write, also when they write them twice.
-ROW_COUNTER = r"Unnamed: 0(\.\d+)*|rownames|row\.names|\.\.\.\d|level_0"
+ROW_COUNTER = r"Unnamed: 0(\.\d+)*|rownames|row\.names|\.\.\.1"
 THINGS = (
     "account|applicant|application|case|client|customer|employee|entry|invoice|item|loan|member|"
     "obs|observation|order|participant|passenger|patient|person|record|respondent|row|s|sample|"
@@ -37,7 +37,7 @@ ID_NAME = "|".join(
     [
         r"(.* )?(id|uid|uuid|guid|identifier)( .*)?",
         rf"({THINGS}) ?(id|no|nr|num|number|key|code|#)",
-        r"index|idx|row|#",
+        r"index|idx|row|#|level 0|unnamed \d+",
     ]
 )
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from .. import backends
@@ -32,7 +31,7 @@ def classes_of(y: Vector, expected: Expected) -> tuple[Vector, Labels]:
     """Whether each label in the argument y is the positive one, and the labels."""
     if backends.is_array(y) and backends.numpy_installed():
         y, firsts = backends.load_numpy().first_labels(y)
-        if not isinstance(y, Sequence) and len(firsts) <= 2:
+        if not vectors.is_plain(y) and len(firsts) <= 2:
             found = [check_label(value, i) for i, value in firsts]
             labels, is_positive = settle(found, expected)
             if any(is_positive):

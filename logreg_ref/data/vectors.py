@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Union
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+    from typing_extensions import TypeIs
 
     # Each function below gives back the kind of item that it was given.
     Vector = Union[Sequence[Any], NDArray[Any]]
@@ -16,11 +17,16 @@ if TYPE_CHECKING:
     Integers = Union[Sequence[int], NDArray[Any]]
 
 
+def is_plain(values: Vector) -> TypeIs[Sequence[Any]]:
+    """Whether it is of the standard library: a list, a range or an `array`."""
+    return not hasattr(values, "dtype")
+
+
 def rows_among(values: Vector, wanted: Collection[float]) -> list[int]:
     """The rows whose value is one of `wanted`."""
     if not wanted:
         return []
-    if isinstance(values, Sequence):
+    if is_plain(values):
         return [i for i, value in enumerate(values) if value in wanted]
     import numpy as np
 
@@ -29,16 +35,24 @@ def rows_among(values: Vector, wanted: Collection[float]) -> list[int]:
 
 def looked_up(table: Integers, codes: Integers) -> Integers:
     """table[code] for each code."""
-    if isinstance(codes, Sequence):
+    if is_plain(codes):
         return array("i", (table[code] for code in codes))
     import numpy as np
 
     return np.array(table, np.int32)[codes]
 
 
+def fill(values: Floats, rows: list[int], value: float) -> None:
+    if isinstance(values, array):
+        for row in rows:
+            values[row] = value
+    else:
+        values[rows] = value
+
+
 def distinct(codes: Integers) -> list[int]:
     """The different codes, in the order of their first rows."""
-    if isinstance(codes, Sequence):
+    if is_plain(codes):
         return list(dict.fromkeys(codes))
     import numpy as np
 
@@ -50,14 +64,14 @@ def distinct(codes: Integers) -> list[int]:
 
 def total(values: Vector) -> float:
     """The sum of the values that are above zero, so not of gaps or their codes."""
-    if isinstance(values, Sequence):
+    if is_plain(values):
         return float(sum(value for value in values if value > 0))
     return float(values[values > 0].sum())
 
 
 def tally(codes: Integers, size: int, weights: Vector | None = None) -> list[float]:
     """How many times each code from 0 up to `size` counts."""
-    if isinstance(codes, Sequence):
+    if is_plain(codes):
         totals = [0.0] * size
         for code, weight in zip(codes, itertools.repeat(1) if weights is None else weights):
             totals[code] += weight
@@ -71,7 +85,7 @@ def selected(values: Vector, mask: bytearray) -> Any:
     """The values whose byte in `mask` is set."""
     if isinstance(values, array):
         return array(values.typecode, itertools.compress(values, mask))
-    if isinstance(values, Sequence):
+    if is_plain(values):
         return list(itertools.compress(values, mask))
     import numpy as np
 
@@ -80,7 +94,7 @@ def selected(values: Vector, mask: bytearray) -> Any:
 
 def joined(parts: Sequence[Integers], typecode: str) -> Integers:
     """One part after another. `typecode` is as in the module `array`."""
-    if all(isinstance(part, Sequence) for part in parts):
+    if all(is_plain(part) for part in parts):
         return array(typecode, itertools.chain.from_iterable(parts))
     import numpy as np
 

@@ -36,7 +36,7 @@ def logit(row):
         if not isinstance(weight, dict):
             if x in MISSING:
                 raise ValueError("column %r is missing (%r)" % (name, x))
-            z += weight * TRUTH.get(x, x)
+            z += weight * (TRUTH.get(x.strip(), x) if isinstance(x, str) else x)
         elif x in weight:
             z += weight[x]
         elif isinstance(x, str) and x.strip() in weight:
@@ -84,7 +84,7 @@ function levelTerm(weights, x) {{
 }}
 
 function numberTerm(weight, x) {{
-  const value = typeof x === "bigint" ? Number(x) : (TRUTH.get(x) ?? x);
+  const value = typeof x === "string" ? TRUTH.get(x.trim()) : typeof x === "bigint" ? Number(x) : x;
   return Number.isFinite(value) && !MISSING.includes(value) ? weight * value : undefined;
 }}
 

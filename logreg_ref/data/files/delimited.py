@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ... import backends
+from .. import vectors
 from ..schema import Source
 from ..table import Batch, Cell, Numbers, Table
 from .layout import SPACES, Hints, find_layout
@@ -74,7 +75,6 @@ class Delimited(Table):
         for cell in cells:
             meaning = self.marks.read(j, str(cell))
             if isinstance(meaning, float):
-                for row in column.odd.pop(cell):
-                    column.values[row] = meaning
+                vectors.fill(column.values, column.odd.pop(cell), meaning)
             elif meaning is not None:
                 column.odd[meaning] = column.odd.pop(cell)

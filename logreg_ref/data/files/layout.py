@@ -145,7 +145,11 @@ def heading(rows: list[Record], keys: set[str]) -> int | None:
     """The first row with most of the wanted names; a title may mention one too."""
     if not keys:
         return None
-    scores = [(len(keys.intersection(map(folded, row.cells))), row.filled > 1) for row in rows]
+    scores = []
+    for row in rows:
+        scores.append((len(keys.intersection(map(folded, row.cells))), row.filled > 1))
+        if scores[-1] == (len(keys), True):  # no later row can do better
+            break
     best = max(scores, default=(0, False))
     return scores.index(best) if best[0] else None
 

@@ -87,6 +87,7 @@ def fits(row: list[str], names: list[str], padding: list[int]) -> bool:
 
 
 def wrong_width(row: list[str], layout: Layout) -> str:
+    cells = "one cell" if len(row) == 1 else f"{len(row)} cells"
     expected = sum(map(bool, layout.names))
     if re.match(TOTAL, row[0]):
         cause = "It looks like a row of totals: delete it"
@@ -95,7 +96,7 @@ def wrong_width(row: list[str], layout: Layout) -> str:
     else:
         holds = "a space" if layout.separator == SPACES else repr(layout.separator)
         cause = f"A cell that holds {holds} needs quotes"
-    return f" has {len(row)} cells, which do not match the {expected} columns. {cause}"
+    return f" has {cells}, but the table has {expected} columns. {cause}"
 
 
 def plain_numbers(cells: list[str], mark: str | None) -> Numbers:

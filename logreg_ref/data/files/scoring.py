@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...reference import InputError
 from ...reference.linalg import dot
+from .. import vectors
 from ..encoding import Encoder, indicators
 from ..report import place
 from ..schema import Schema, Term, terms
@@ -91,7 +92,7 @@ def products(w: list[float], positions: list[int], batch: Batch) -> list[float]:
     """w times the numeric columns of each row."""
     if not w:
         return [0.0] * len(batch.places)
-    if isinstance(batch.places, Sequence):
+    if vectors.is_plain(batch.places):
         return [dot(w, list(x)) for x in zip(*(batch.numbers[j].values for j in positions))]
     import numpy as np
 

@@ -32,7 +32,7 @@ class Text:
             raise InputError(f"{name} is empty")
         self.head = list(itertools.islice(io.StringIO(self.first_block), HEAD_LINES))
         if any("\0" in line for line in self.head[:5]):
-            raise self.undecodable()
+            raise self.undecodable(", as it holds a NUL character")
 
     def blocks(self, skip: int = 0) -> Iterator[Block]:
         """Everything after the first `skip` lines of the head."""
@@ -66,9 +66,9 @@ class Text:
         except Exception as error:  # gzip has three kinds of its own
             raise InputError(f"{self.name} cannot be read to its end: {error}") from None
 
-    def undecodable(self) -> InputError:
+    def undecodable(self, why: str = "") -> InputError:
         return InputError(
-            f"{self.name} is not {self.stream.encoding} text. Name its encoding, such as "
+            f"{self.name} is not {self.stream.encoding} text{why}. Name its encoding, such as "
             "--encoding cp1252 for Excel's CSV or --encoding utf-16 for its Unicode text. "
             "A workbook must be saved as CSV first"
         )

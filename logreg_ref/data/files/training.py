@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ... import backends
 from ...reference import InputError
+from ...reference.checks import check_total_weight
+from .. import vectors
 from ..dataset import Dataset
 from ..design import check_reference_size, design_matrix, wants_arrays
 from ..encoding import Encoder
@@ -73,6 +75,8 @@ def table_dataset(table: Table, reading: Reading, known: Known) -> Dataset:
         raise InputError(f"{table.name} has no complete rows of data")
 
     weights = weights_in(batch, roles)
+    if weights is not None:
+        check_total_weight(vectors.total(weights))
     columns = reader.columns(batch, weights)
     width = sum(column.width for column in columns)
     as_array = wants_arrays(N, width, reading.backend, table.gives_arrays)
