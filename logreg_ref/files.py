@@ -6,9 +6,9 @@ import contextlib
 import os
 import stat
 from collections.abc import Iterator
-from types import FrameType
 from typing import TextIO
 
+from .endings import also_when_ended
 from .reference import InputError
 
 MAX_LINKS = 40  # as many as Linux follows
@@ -53,7 +53,7 @@ def drafting(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     target = os.path.realpath(path)
     draft = os.path.join(os.path.dirname(target), f".{os.urandom(8).hex()}.tmp")
     try:
-        with removed_at_the_end(draft):
+        with also_when_ended(lambda: remove(draft)):
             with open(draft, "x", encoding="utf-8", newline="") as file:
                 if os.path.exists(target):
                     os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
@@ -67,29 +67,6 @@ def drafting(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         raise
 
 
-@contextlib.contextmanager
-def removed_at_the_end(path: str) -> Iterator[None]:
-    """Also if the process is told to end, which by default runs no `finally`."""
-    import signal
-    import threading
-
-    def remove() -> None:
-        if os.path.exists(path):
-            os.remove(path)
-
-    def remove_and_end(number: int, frame: FrameType | None) -> None:
-        remove()
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-
-    is_main = threading.current_thread() is threading.main_thread()  # no other may set a handler
-    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    unhandled = [n for n in endings if is_main and signal.getsignal(n) == signal.SIG_DFL]
-    for number in unhandled:
-        signal.signal(number, remove_and_end)
-    try:
-        yield
-    finally:
-        remove()
-        for number in unhandled:
-            signal.signal(number, signal.SIG_DFL)
+def remove(path: str) -> None:
+    if os.path.exists(path):
+        os.remove(path)

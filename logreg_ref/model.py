@@ -174,7 +174,11 @@ class Model:
 def load(path: str | os.PathLike[str]) -> Model:
     """The model saved at `path`. Only `format`, `w` and `b` are required."""
     with open(path, "rb") as file:
-        data = file.read()
+        return from_bytes(file.read(), path)
+
+
+def from_bytes(data: bytes, path: str | os.PathLike[str]) -> Model:
+    """`path` is for messages."""
     try:
         return Model(**modelfile.from_json(data))
     except (ValueError, TypeError, RecursionError) as error:

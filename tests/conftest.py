@@ -42,6 +42,15 @@ def cli(capsys, tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def few_shapes(monkeypatch):
+    """Leave out the checker's large cases, where size is not what a test is about."""
+    from logreg_ref.conformance import generated
+
+    monkeypatch.setattr(generated, "HEIGHTS", [70, 30])
+    monkeypatch.setattr(generated, "FIT_SHAPES", [(70, 3), (60, 4)])
+
+
+@pytest.fixture
 def fitted(cli):
     """Fit a file with this content, and give the model that was saved."""
     import logreg_ref as lr

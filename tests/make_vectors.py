@@ -9,7 +9,7 @@ import mpmath
 from oracle import DIGITS, Exact, sig
 
 TARGET = Path(__file__).parent.parent / "logreg_ref" / "conformance" / "vectors.json"
-VERSION = 1
+VERSION = 2
 
 
 def table(seed, N, K, share, overlap=0.0):
@@ -31,6 +31,11 @@ CORRELATED = table(2, 30, 3, 0.7, overlap=2.5)
 WIDE = table(5, 48, 10, 0.35)
 # Orthogonal columns and a weak signal: about the easiest problem that there is.
 EASY = [[1, 1], [1, -1], [-1, 1], [-1, -1]] * 5, [1] * 9 + [0] * 11
+# As easy, but neither centred, scaled nor balanced, so that such departures cannot hide in it.
+EASY_UNEVEN = (
+    [[0.5, -0.1], [0.6, 0.3], [-0.2, 0.1], [0.9, 0.0], [0.1, -0.3], [0.4, 0.2]],
+    [1, 1, 0, 1, 0, 1],
+)
 Y6 = [0, 0, 1, 0, 1, 1]
 DIGITS_OF_PI = [3, 1, 4, 1, 5, 2]
 
@@ -57,6 +62,11 @@ def ordinary(tail):
     yield "probability/tails", "clipping, and 1 - p formed by subtraction", at([1.0], 0.0, rows)
     yield "probability/far-negative", "exp(-z) overflows", at([1.0], 0.0, [[-1e3], [-1e4]])
     yield "probability/far-positive", "exp(z) overflows", at([1.0], 0.0, [[1e3], [1e4]])
+    wide = [0.9, -0.6, 0.35, -0.8, 0.55, 0.3, -0.45, 0.7, -0.25, 0.65], -0.4, WIDE[0]
+    yield "probability/ten-columns", "columns lost or mixed up", at(*wide)
+    yield "probability/three-columns", "a third column lost", at([0.7, -1.1, 0.3], b, CORRELATED[0])
+    yield "predict/ten-columns", "columns lost or mixed up", at(*wide)
+    yield "predict/three-columns", "a third column lost", at([0.7, -1.1, 0.9], b, CORRELATED[0])
     yield "predict/rows", "swapped classes, a wrong threshold", at(w, b, X)
     rows = [[0.25], [0.46], [0.54], [1.0], [-0.25]]
     yield "predict/intercept", "a dropped intercept, a shifted threshold", at([2.0], -1.0, rows)
@@ -73,6 +83,7 @@ def ordinary(tail):
         yield f"{op}/origin", "the loss alone: a sum, not a mean", at([0.0], 0.0, *LINE, 0.3)
         yield f"{op}/rows", "C for λ, an unpenalised intercept", at(w, b, *SMALL, 0.3)
         yield f"{op}/flipped", "the other label order", at(w, b, *flipped(*SMALL), 7.0)
+        yield f"{op}/ten-columns", "columns lost or mixed up", at(*wide, WIDE[1], 1.7)
         yield (
             f"{op}/far-negative",
             "log(0) or clipping",
@@ -88,6 +99,12 @@ def ordinary(tail):
     yield "fit/small-flipped", "a sign that follows label order", fit(*flipped(*SMALL), 0.3)
     yield "fit/small-reversed", "dependence on row order", fit(SMALL[0][::-1], SMALL[1][::-1], 0.3)
     yield "fit/easy", "an error that no optimiser can be blamed for", fit(*EASY, 7.0)
+    yield (
+        "fit/easy-uneven",
+        "the same, where scaling and class weights show",
+        fit(*EASY_UNEVEN, 9.0),
+    )
+    yield "fit/weak-penalty", "a penalty that is too strong to show its form", fit(*SMALL, 0.05)
     yield "fit/correlated", "stopping early in a flat valley", fit(*CORRELATED, 0.6)
     yield "fit/ten-columns", "a penalty of another form, columns mixed up", fit(*WIDE, 1.7)
 

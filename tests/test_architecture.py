@@ -8,7 +8,7 @@ from helpers import ROOT
 
 PACKAGE = ROOT / "logreg_ref"
 LAYERS = [
-    ["reference"],
+    ["reference", "endings"],
     ["numpy_backend", "files"],
     ["backends"],
     ["data"],

@@ -20,9 +20,12 @@ EXAMPLES = {
     "certify": """\
   logreg-ref certify model.json examples/iris.csv
   logreg-ref certify theirs.json data.csv --target y --lam 0.5
-where theirs.json is {"format": 1, "w": [0.4, -1.2], "b": 0.3}""",
+  logreg-ref certify coefficients.csv data.csv --target y --declare intercept-unpenalized
+where MODEL is a model file, a table of names and values, JSON with coef_ and intercept_,
+or LIBLINEAR's model file""",
     "check": """\
   logreg-ref check -- node examples/port.mjs
+  logreg-ref check --declare intercept-unpenalized --fit-tol 1e-3 -- python adapter.py
   logreg-ref check --profile hard --junit report.xml -- logreg-ref serve my_module""",
     "serve": """\
   logreg-ref check -- logreg-ref serve --backend numpy
@@ -83,6 +86,7 @@ def make_parser() -> argparse.ArgumentParser:
     add = command("certify", summary, "model", "data").add_argument
     add("--lam", type=strength, help="the penalty λ (the model's, or else 1)")
     departures(add)
+    add("--declare", **NAMES, help="departures that are meant, as for check")
     add("--digits", type=int, default=5, help="fail unless this many digits are proven (5)")
     add("--backend", choices=["auto", "reference", "numpy"], default="auto")
     add("--json", action="store_true", help="print the result as JSON")
@@ -90,21 +94,30 @@ def make_parser() -> argparse.ArgumentParser:
     add = command("check", "test an implementation against the specification").add_argument
     add(
         "candidate",
-        nargs="+",
+        nargs="*",
         metavar="COMMAND",
         help="after --, a program that speaks the protocol",
     )
     add("--profile", choices=["core", "hard", "float32"], default="core")
+    add("--declare", **NAMES, help="departures that are meant, by their names in a diagnosis")
+    add("--fit-tol", type=float, metavar="TOL", help="the relative error allowed in a fit (1e-6)")
+    add("--only", type=names, action="extend", metavar="OPS", help="test and require just these")
+    add("--weights", action="store_true", help="add cases with sample weights")
+    add("--seed", type=int, default=0, help="for the generated cases (0)")
+    add("--write-cases", metavar="FILE", help="write the requests here, in place of asking them")
+    add("--replies", metavar="FILE", help="judge this file of replies to those requests")
     add("--json", action="store_true", help="print the report as JSON")
     add("--junit", metavar="FILE", help="also write a JUnit XML report")
-    add("--known-failures", metavar="FILE", help="ids of cases that must fail, one a line")
+    add("--known-failures", metavar="FILE", help="cases that must fail, each with its cause")
     add("--timeout", type=float, default=10.0, metavar="SECONDS", help="for each reply (10)")
+    add("--start-timeout", type=float, default=30.0, metavar="SECONDS", help="for starting (30)")
 
     add = command(
         "serve", "speak the protocol for a Python candidate, or for a backend"
     ).add_argument
     add("candidate", nargs="?", metavar="MODULE[:NAME]", help="a module, object or estimator")
     add("--backend", choices=["reference", "numpy"], default="reference")
+    add("--arrays", action="store_true", help="give the candidate NumPy arrays, not lists")
 
     add = command("export", "write a scorer that needs no library", "model").add_argument
     add("--to", required=True, choices=["python", "js", "c", "sql"])

@@ -1,24 +1,26 @@
 """logreg-ref serve"""
 
-import contextlib
+from __future__ import annotations
+
 import pkgutil
 import sys
 from argparse import Namespace
 
 from ..backends import choose
-from ..conformance.objects import own, serve
+from ..conformance.objects import Functions, own, private_output, reply_to_requests
 from ..reference import InputError
 
 
 def run(args: Namespace) -> int:
-    if args.candidate is None:
-        serve(own(choose(args.backend, [])[0]))
-        return 0
+    with private_output() as replies:  # before the import, which may print too
+        candidate = load(args.candidate) if args.candidate else own(choose(args.backend, [])[0])
+        reply_to_requests(Functions(candidate, args.arrays), replies)
+    return 0
+
+
+def load(name: str) -> object:
     sys.path.insert(0, "")  # as `python -m` does, to find a module in the current folder
     try:
-        with contextlib.redirect_stdout(sys.stderr):
-            candidate = pkgutil.resolve_name(args.candidate)
+        return pkgutil.resolve_name(name)
     except Exception as error:  # importing runs the candidate's own code
-        raise InputError(f"cannot import {args.candidate}: {error!r}") from None
-    serve(candidate)
-    return 0
+        raise InputError(f"cannot import {name}: {error!r}") from None

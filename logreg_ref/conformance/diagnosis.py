@@ -1,193 +1,216 @@
-"""Name the mistakes behind failures, by matching replies with what each wrong variant would say."""
+"""Name the mistakes behind failures, by matching replies with what each wrong variant would say.
+
+For each operation, the ordinary cases pick the simplest mix of mistakes that gives all of their
+replies. Each failed case is then put to that mix, and is unexplained unless it matches too.
+"""
 
 from __future__ import annotations
 
-import functools
+import abc
 import math
-import re
-import struct
-from typing import Any
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
-from ..reference import logit
-from . import mistakes
-from .cases import OPERATIONS, Case, Result, agrees
-from .early import loss, stopped_early
-from .mistakes import ADVICE, Variant
+from .aims import NoOptimum, Optima
+from .cases import OPERATIONS, Result
+from .early import EASY, Attempt, stopped_early
+from .estimates import with_number
+from .judging import relative_error
+from .matching import has_numbers, matches, overflowed, says_overflow
+from .mistakes import ADVICE, MOST_MIXED, Mix, mixed, mixes, parts_for
+from .noise import NO_NOISE, Noise, find_rounding, is_single_precision
+from .variants import Variant
 
-EXTREME = 36.0  # past this logit, p rounds to 1
-NEAR = 0.05  # an unfinished fit can still be recognised from this relative distance
-SINGLE = {"fit": 5e-3, "predict": 0.0}  # what float32 costs; 1e-4 for the other operations
-OVERFLOW_WORDS = re.compile(r"overflow|range error|domain error|positive input", re.IGNORECASE)
+FEWEST_REPLIES = 3  # fewer could match a mistake by chance
+FOR_ESTIMATES = 5  # the smallest replies are enough to show a departure's number
+NEAR = 0.05  # an unfinished fit of an easy problem can still be recognised from this distance
+NEAR_IF_HARDER = 0.3
+VERY_NEAR = 0.002  # from this one, on every problem, the aim is certain whatever else is wrong
+SLACK = 3  # times the tolerance: a variant's own optimum is found no better than the right one
+
+Names = tuple[str, ...]
 
 
-def diagnose(results: list[Result]) -> tuple[list[str], list[str]]:
-    """The names of the mistakes found, and the operations whose failures match none."""
-    names: set[str] = set()
-    unexplained = []
-    single = is_single_precision(results)
-    right = set()
+class Diagnosis(NamedTuple):
+    """`causes` has the names that explain each failed case; none for one that is unexplained."""
+
+    names: list[str]
+    causes: dict[str, Names]
+
+
+def diagnose(results: list[Result], declared: dict[str, Variant], is_float32: bool) -> Diagnosis:
+    """`declared` has, for each operation, the variant that its cases expect."""
+    single = not is_float32 and is_single_precision(results)
+    found: set[str] = set()
+    causes: dict[str, Names] = {}
     for op in OPERATIONS:
-        tested = [r for r in results if r.case.op == op and r.status != "untested"]
-        if not any(r.failed for r in tested):
-            right |= {op} if tested else set()
+        own = [result for result in results if result.case.op == op]
+        failed = [result for result in own if result.failed]
+        if not failed:
             continue
-        # The ordinary cases identify the mistake. The hard ones mostly repeat it, with more noise.
-        ordinary = sorted((r for r in tested if r.case.profiles != ["hard"]), key=size_of)
-        if not any(r.failed for r in ordinary):
-            found = explain_hard(tested) if ordinary else None
-        elif op == "fit":
-            found = explain_fits(ordinary, single)
-        else:
-            found = explain_values(op, ordinary, single)
-        if found and "gradient-missing-penalty" in found and "gradient" in right:
-            found = None
-        if found is None:
-            unexplained.append(op)
-        else:
-            names.update(found, ["single-precision"] * single)
-    return [name for name in ADVICE if name in names], unexplained
+        evidence = [result for result in own if result.case.ordinary and has_numbers(result)]
+        evidence.sort(key=lambda result: result.case.size)  # the cheapest rules out most mixes
+        noise = Noise(single=True) if single else find_rounding(evidence)
+        kind = FitExplainer if op == "fit" else ValueExplainer
+        explainer = kind(own, declared[op], noise, found)
+        explainer.study(evidence)
+        causes |= {result.case.id: explainer.causes(result) for result in failed}
+        found.update(explainer.certain, *(causes[result.case.id] for result in failed))
+    return Diagnosis([name for name in ADVICE if name in found], causes)
 
 
-def size_of(result: Result) -> int:
-    return result.case.size
+class Explainer(abc.ABC):
+    """Explains the `results` of one operation. `found` are the names that earlier ones showed."""
+
+    def __init__(
+        self, results: list[Result], base: Variant, noise: Noise, found: Collection[str]
+    ) -> None:
+        self.results = results
+        self.base = base
+        self.noise = noise
+        self.found = found
+        self.mix: Mix | None = None
+        self.certain: Names = ()  # names that hold even if they explain no case in full
+        self.optima = Optima()
+
+    def study(self, evidence: list[Result]) -> None:
+        """If weights are misapplied in some unknown way, the other cases can still be explained."""
+        unweighted = [r for r in evidence if r.case.request.sample_weight is None]
+        for replies in [evidence] if unweighted == evidence else [evidence, unweighted]:
+            if self.mix is None and len(replies) >= FEWEST_REPLIES:
+                self.search(replies)
+
+    def candidates(self, replies: list[Result], count: int) -> Iterator[Mix]:
+        """Mixes of `count` mistakes. Those with fewest names that are new come first."""
+        parts = parts_for(replies[0].case.op, self.found)
+        if all(result.case.request.sample_weight is None for result in replies):
+            parts = [part for part in parts if not part.variant.weights]
+        for mix in sorted(mixes(parts, count, self.base), key=self.novelty):
+            if any(part.variant.number is not None for part in mix.parts):
+                if variant := with_number(mix.variant, replies[:FOR_ESTIMATES]):
+                    yield mix._replace(variant=variant)
+            else:
+                yield mix
+
+    def novelty(self, mix: Mix) -> int:
+        return sum(name not in self.found for name in mix.names)
+
+    @abc.abstractmethod
+    def search(self, replies: list[Result]) -> None:
+        """Set `mix`, if one gives all of these replies."""
+
+    @abc.abstractmethod
+    def gives(self, variant: Variant, result: Result, noise: Noise) -> bool:
+        """Whether the variant, seen through the noise, would give this reply."""
+
+    def causes(self, result: Result) -> Names:
+        """Those of the mix, and of the noise, that are needed to give this reply."""
+        mix = self.mix
+        if mix is None or not has_numbers(result):
+            return ()
+        if not self.gives(mix.variant, result, self.noise):
+            return ()
+        for part in mix.parts:
+            smaller = self.without(mix, part.name)
+            if self.gives(smaller.variant, result, self.noise):
+                mix = smaller
+        needs_noise = not self.gives(mix.variant, result, NO_NOISE)
+        return mix.names + (self.noise.names if needs_noise else ())
+
+    def without(self, mix: Mix, name: str) -> Mix:
+        smaller = mixed(self.base, tuple(part for part in mix.parts if part.name != name))
+        assert smaller is not None  # fewer parts cannot clash
+        if smaller.variant.number is None:
+            return smaller
+        return smaller._replace(variant=smaller.variant._replace(number=mix.variant.number))
 
 
-def explain_values(op: str, results: list[Result], single: bool) -> tuple[str, ...] | None:
-    for variant in mistakes.variants(op):
-        if all(matches(variant, result, single) for result in results):
-            return variant.names
-    return None
+class ValueExplainer(Explainer):
+    """For the operations at given coefficients."""
+
+    def search(self, replies: list[Result]) -> None:
+        for count in range(MOST_MIXED):
+            for mix in self.candidates(replies, count):
+                if all(matches(mix.variant, result, self.noise) for result in replies):
+                    self.mix = mix
+                    return
+
+    def gives(self, variant: Variant, result: Result, noise: Noise) -> bool:
+        return matches(variant, result, noise)
+
+    def causes(self, result: Result) -> Names:
+        others = (r for r in self.results if r.failed and r.got is None)
+        breaks_anyway = any(not overflowed(other, breaks_anyway=False) for other in others)
+        return ("overflow",) if overflowed(result, breaks_anyway) else super().causes(result)
 
 
-def matches(variant: Variant, result: Result, single: bool) -> bool:
-    case, got = result.case, result.got
-    request = case.request
-    reach = max(map(abs, logit(request["w"], request["b"], request["X"]))) * variant.gain
-    broke = result.status in ("error", "crash") or not all(map(math.isfinite, got or []))
-    if variant.tails == "overflow" and reach > EXTREME and broke:
-        return True
-    if got is None or broke:
-        return False
-    rel = SINGLE.get(case.op, 1e-4) if single else 0.0
-    if variant.tails == "clipped":
-        return is_clipped(variant, case, got, rel, reach)
-    answers = [mistakes.evaluate(variant, request)]
-    if single:  # inputs are rounded too, and probabilities underflow early
-        answers.append(mistakes.evaluate(variant, {k: rounded(v) for k, v in request.items()}))
-        case = case._replace(tolerance={"rel": 0.0, "abs": 1e-37})
-    if case.op == "predict":
-        answers = [[None if e is None else a for a, e in zip(v, case.expected)] for v in answers]  # type: ignore[misc]
-    if case.op == "gradient":  # a slip in the logit may or may not reach the chain rule
-        answers += [other_chain_rule(variant, case, answers[0])]
-    return any(agrees(case, got, answer, rel) for answer in answers)
+class FitExplainer(Explainer):
+    worst_early: float | None = None  # if it stopped early, its largest error on ordinary cases
 
+    def search(self, replies: list[Result]) -> None:
+        nearest, least = None, math.inf
+        for count in range(MOST_MIXED + 1):
+            exact = []
+            for mix in self.candidates(replies, count):
+                attempts = self.attempts(mix.variant, replies, only_near=True)
+                if attempts is None:
+                    continue
+                if all(self.gives(mix.variant, result, self.noise) for result in replies):
+                    exact.append(mix)
+                error = sum(attempt.error for attempt in attempts)
+                if error < least / 2:  # a further mistake has to earn its place
+                    nearest, least = mix, error
+            if exact:
+                rivals = {m.names for m in exact if self.novelty(m) == self.novelty(exact[0])}
+                self.mix = exact[0] if len(rivals) == 1 else None
+                return
+        self.consider_stopping(nearest or Mix((), self.base), replies)
 
-def other_chain_rule(variant: Variant, case: Case, answer: list[float]) -> list[float]:
-    if variant.gain == 1:
-        return answer
-    from_loss = mistakes.evaluate(variant._replace(strength="none"), case.request)
-    return [total + part for total, part in zip(answer, from_loss)]
+    def consider_stopping(self, mix: Mix, replies: list[Result]) -> None:
+        attempts = self.attempts(mix.variant, replies, only_near=False)
+        if not attempts:
+            return
+        worst = max(attempt.error for attempt in attempts)
+        if stopped_early(attempts):
+            self.mix, self.worst_early = mix, worst
+        elif worst < VERY_NEAR:
+            self.mix, self.certain = mix, mix.names
 
-
-def is_clipped(variant: Variant, case: Case, got: list[float], rel: float, reach: float) -> bool:
-    exact = mistakes.evaluate(variant, case.request)
-    if case.op == "probability":
-        low, high = min(got), max(got)
-
-        def at_a_limit(p: float, true: float) -> bool:
-            raised, lowered = p == low and true < p < 0.011, p == high and true > p > 0.989
-            return raised or lowered or (p == 0 and true < 1e-9)
-
-        return all(agrees(case, [p], [t], rel) or at_a_limit(p, t) for p, t in zip(got, exact))
-    if reach <= EXTREME:
-        return agrees(case, got, exact, max(rel, 1e-5))  # log(p + ε) moves every term a little
-    if case.op == "gradient":
-        return agrees(case, got, exact, 0.011)
-    least, most = (mistakes.evaluate(variant, case.request, floor)[0] for floor in (0.011, 1e-320))
-    return least <= got[0] <= most
-
-
-def explain_fits(results: list[Result], single: bool) -> tuple[str, ...] | None:
-    overflowed = [r for r in results if r.got is None and OVERFLOW_WORDS.search(r.detail)]
-    fits = [(r.case, r.got) for r in results if r.got and all(map(math.isfinite, r.got))]
-    if len(fits) + len(overflowed) < len(results):
-        return None
-    extra = ("overflow",) * bool(overflowed)
-    rel = SINGLE["fit"] if single else 0.0
-
-    @functools.cache
-    def aim(variant: Variant, i: int) -> list[float] | None:
-        request = fits[i][0].request
-        return mistakes.optimum(variant, request["X"], request["y"], request["lam"])
-
-    def aims(variant: Variant, within: float) -> Any:
-        """The variant's optima, unless one of them is far from what was got."""
-        found = []
-        for i, (case, got) in enumerate(fits):
-            swapped = mistakes.is_swapped(variant, case.request["y"])
-            theta = aim(variant._replace(names=(), swap=""), i)
-            theta = theta and [-t if swapped else t for t in theta]
-            if theta is None or not math.dist(got, theta) <= within * math.hypot(*theta):
+    def attempts(
+        self, variant: Variant, replies: list[Result], only_near: bool
+    ) -> list[Attempt] | None:
+        """Each reply beside the variant's optimum, unless one is too far from it."""
+        found: list[Attempt] = []
+        for result in replies:
+            aim = self.optima.of(variant, result.case)
+            if isinstance(aim, NoOptimum):
+                if aim.is_certain and found:  # it is then no evidence either way
+                    continue
                 return None
-            found.append((case, got, theta))
-        return found
+            found.append(Attempt(result.case, result.got or [], aim))
+            is_near = found[-1].error <= (NEAR if found[-1].name in EASY else NEAR_IF_HARDER)
+            if only_near and not is_near and not self.gives(variant, result, self.noise):
+                return None
+        return found if 2 * len(found) > len(replies) else None
 
-    nearest: tuple[float, Variant, Any] = (math.inf, Variant(), aims(Variant(), math.inf))
-    for variant in mistakes.variants("fit"):
-        if variant.l1:
-            asked = [(got, case.request) for case, got in fits]
-            if all(mistakes.is_l1_optimum(variant, t, r["X"], r["y"], r["lam"]) for t, r in asked):
-                return variant.names + extra
-        elif (near := aims(variant, NEAR)) is not None:
-            slack = 3 if variant.names else 1
-            if all(agrees(c, a, b, max(rel, slack * c.tolerance["rel"])) for c, a, b in near):
-                return variant.names + extra
-            distance = sum(math.dist(a, b) / math.hypot(*b) for _, a, b in near)
-            if distance < nearest[0] / 2:  # a further mistake has to earn its place
-                nearest = distance, variant, near
-    _, variant, near = nearest
-    if near and stopped_early(near, aimed_right=not variant.names):
-        return (*variant.names, "stopped-early", *extra)
-    return None
+    def gives(self, variant: Variant, result: Result, noise: Noise) -> bool:
+        case = result.case
+        aim = self.optima.of(variant, case)
+        if isinstance(aim, NoOptimum):
+            return aim.is_certain  # there is no optimum, so any reply is as good as another
+        slack = 1 if variant == self.base else SLACK
+        return noise.hides(case, result.got or [], aim, slack * case.tolerance.rel)
 
-
-def explain_hard(results: list[Result]) -> tuple[str, ...] | None:
-    """The ordinary fits prove the objective right. A hard one that went downhill fell short."""
-    wrong = [(r.case, r.got) for r in results if r.failed and r.case.op == "fit" and r.got]
-    sane = [(case, got) for case, got in wrong if all(abs(t) < 1e100 for t in got)]
-    short = any(loss(case, got) <= loss(case, [0.0] * len(got)) for case, got in sane)
-    return ("stopped-early",) if short else None
-
-
-def is_single_precision(results: list[Result]) -> bool:
-    """True if float32 lost an input's last digit, or if every number returned is a float32."""
-    if any("float32" in result.case.profiles for result in results):
-        return False
-    for result in results:
-        if result.case.id == "probability/precision" and result.got:
-            request = {key: rounded(value) for key, value in result.case.request.items()}
-            if agrees(result.case, result.got, mistakes.evaluate(Variant(), request), 1e-4):
-                return True
-    values = [v for r in results for v in r.got or [] if math.isfinite(v) and v != round(v, 7)]
-    return (
-        len(values) >= 3
-        and all(v in spellings(rounded(v)) for v in values)
-        and any(
-            v != float(f"{v:.7g}")
-            for v in values  # seven digits could be any rounded output
-        )
-    )
-
-
-def spellings(value: float) -> list[float]:
-    """A float32 as programs print it: exactly, in nine digits, or in the fewest that restore it."""
-    printed = [float(f"{value:.{digits}g}") for digits in range(1, 10)]
-    return [value, printed[-1], *[v for v in printed if rounded(v) == value][:1]]
-
-
-def rounded(value: Any) -> Any:
-    if isinstance(value, list):
-        return [rounded(item) for item in value]
-    if isinstance(value, float) and abs(value) < 3e38:
-        return struct.unpack("f", struct.pack("f", value))[0]
-    return value
+    def causes(self, result: Result) -> Names:
+        if says_overflow(result):
+            return ("overflow",)
+        exact = super().causes(result)
+        if exact or self.mix is None or self.worst_early is None or not has_numbers(result):
+            return exact
+        aim = self.optima.of(self.mix.variant, result.case)
+        if isinstance(aim, NoOptimum):
+            return ()
+        # A reply that is much further off than the ordinary ones may have another cause.
+        error = relative_error(result.case, result.got or [], aim)
+        is_alike = error <= max(NEAR, 2 * self.worst_early) and error < 1
+        return (*self.mix.names, "stopped-early") if is_alike else ()

@@ -1,82 +1,90 @@
-"""Tell an optimiser that stopped early from one that converged to some other answer."""
+"""Tell an optimiser that stopped early from one that converged to some other answer.
+
+The name is given only on strong evidence, since it sends people to tune what may not be at fault.
+"""
 
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
-from ..reference import gradient, objective
+from ..reference import gradient
 from ..reference.linalg import add, dot
 from .cases import Case
 
-Fits = list[tuple[Case, list[float], list[float]]]  # the case, what was got, what was aimed at
+CLOSE = 0.02  # every wrong penalty or weighting that we know of errs by more than this
+UNEVEN = 10  # a mistake costs about as much on every problem; an optimiser does better on easy ones
+EASY = ("easy", "easy-uneven")  # H is nearly a multiple of I, so any optimiser finishes these
+ENOUGH_FORCES = 8  # with no more coefficients, the forces below could balance any gradient
 
 
-def stopped_early(fits: Fits, aimed_right: bool) -> bool:
-    """True only on evidence. `aimed_right` says that the aim was the specification's optimum."""
-    errors = [math.dist(got, aim) / math.hypot(*aim) for _, got, aim in fits]
-    missed = [fit for fit, error in zip(fits, errors) if not error <= fit[0].tolerance["rel"]]
-    if not missed or not all(map(math.isfinite, errors)):
+class Attempt(NamedTuple):
+    case: Case
+    got: list[float]
+    aim: list[float]
+
+    @property
+    def name(self) -> str:
+        return self.case.id.rpartition("/")[2]
+
+    @property
+    def miss(self) -> list[float]:
+        return add(self.got, -1.0, self.aim)
+
+    @property
+    def error(self) -> float:
+        return math.hypot(*self.miss) / (math.hypot(*self.aim) or 1e-300)
+
+    @property
+    def missed(self) -> bool:
+        return not self.error <= self.case.tolerance.rel
+
+
+def stopped_early(attempts: list[Attempt]) -> bool:
+    missed = [attempt for attempt in attempts if attempt.missed]
+    if not missed or not is_symmetric(attempts):
         return False
-    case, got, aim = max(missed, key=lambda fit: len(fit[1]))
-    if touched_up(got, aim) or (len(got) > 8 and is_other_optimum(case, got, aim)):
+    widest = max(missed, key=lambda attempt: len(attempt.got))
+    if is_touched_up(widest) or is_other_optimum(widest):
         return False
-    if not aimed_right:  # to land this near a wrong variant on every problem is evidence enough
-        return max(errors) < 0.02 or (symmetric(fits) and max(errors) > 10 * min(errors))
-    if not symmetric(fits) or any(loss(c, t) >= loss(c, [0.0] * len(t)) for c, t, _ in missed):
-        return False
-    # A mistake costs about as much on every problem. An optimiser does better on the easy ones,
-    # settles the steep directions before the flat ones, and sets out straight downhill.
-    uneven = max(errors) > 10 * min(errors)
-    return uneven or min(map(steepness, missed)) < 0.8 or is_barely_started(case, got, aim)
+    worst = max(attempt.error for attempt in attempts)
+    if worst < CLOSE:
+        return worst > UNEVEN * min(attempt.error for attempt in attempts)
+    # Far from the aim, the only proof that it is the aim is to reach it where that is easy.
+    easy = [attempt.error for attempt in attempts if attempt.name in EASY]
+    reaches_easy = len(easy) == len(EASY) and max(easy) < min(CLOSE, worst / UNEVEN)
+    misses_most = 2 * len(missed) > len(attempts)
+    is_on_its_way = all(attempt.error < 1 for attempt in attempts)
+    return reaches_easy and misses_most and is_on_its_way
 
 
-def is_barely_started(case: Case, got: list[float], aim: list[float]) -> bool:
-    """Whether `got` points much more nearly down the first gradient than the optimum does."""
-    on_w, on_b = gradient([0.0] * (len(got) - 1), 0.0, case.request["X"], case.request["y"])
-    g = [*on_w, on_b]
-    turns = [1 + dot(v, g) / math.hypot(*v) / math.hypot(*g) for v in (got, aim)]
-    return turns[0] < turns[1] / 2
-
-
-def loss(case: Case, theta: list[float]) -> float:
-    request = case.request
-    return objective(theta[:-1], theta[-1], request["X"], request["y"], request["lam"])
-
-
-def steepness(fit: tuple[Case, list[float], list[float]]) -> float:
-    """How much L minds the error, against an error of the same length towards the origin."""
-    case, got, aim = fit
-    share = math.dist(got, aim) / math.hypot(*aim)
-    least = loss(case, aim)
-    along = loss(case, [(1 - share) * t for t in aim]) - least
-    return math.sqrt(max(loss(case, got) - least, 0) / along) if along > 0 else 1.0
-
-
-def symmetric(fits: Fits) -> bool:
+def is_symmetric(attempts: list[Attempt]) -> bool:
     """Stopping early keeps an optimiser's blindness to row order and to the labels' names."""
-    found = {case.id.rpartition("/")[2]: add(got, -1.0, aim) for case, got, aim in fits}
-    if not {"small", "small-reversed", "small-flipped"} <= set(found):
-        return True
-    error, size = found["small"], math.hypot(*found["small"])
-    noise = 0.05 * size + fits[0][0].tolerance["rel"]
-    flipped = min(math.hypot(*add(error, sign, found["small-flipped"])) for sign in (1.0, -1.0))
-    return math.dist(error, found["small-reversed"]) <= noise and flipped <= noise
+    named = {attempt.name: attempt for attempt in attempts}
+    if not {"small", "small-reversed", "small-flipped"} <= set(named):
+        return False
+    miss = named["small"].miss
+    allowed = 0.05 * math.hypot(*miss) + named["small"].case.tolerance.rel
+    reversed_ = math.dist(miss, named["small-reversed"].miss)
+    flipped = min(math.hypot(*add(miss, sign, named["small-flipped"].miss)) for sign in (1.0, -1.0))
+    return max(reversed_, flipped) <= allowed
 
 
-def touched_up(got: list[float], aim: list[float]) -> bool:
-    """Whether `got` is the right answer, then rounded, rescaled or partly overwritten."""
-    if all(abs(round(t, 5) - t) < 1e-12 for t in got):
-        return True
-    worst = max(abs(t / a - 1) for t, a in zip(got, aim) if a)
-    ratios = sorted(t / a for t, a in zip(got, aim) if a)
-    exact = [abs(ratio - 1) < 1e-6 * worst for ratio in ratios]
+def is_touched_up(attempt: Attempt) -> bool:
+    """Whether the reply is the right answer, then rescaled or partly overwritten."""
+    ratios = sorted(t / a for t, a in zip(attempt.got, attempt.aim) if a)
+    worst = max((abs(ratio - 1) for ratio in ratios), default=0.0)
+    is_any_exact = any(abs(ratio - 1) < 1e-6 * worst for ratio in ratios)
     alike = [high - low < 1e-4 * worst for low, high in zip(ratios, ratios[1:])]
-    return any(exact) or 2 * sum(alike) >= len(alike)
+    return is_any_exact or 2 * sum(alike) >= len(alike)
 
 
-def is_other_optimum(case: Case, theta: list[float], aim: list[float]) -> bool:
-    """Whether the gradient vanishes here under some other penalty, class weights or centring."""
-    X, y, zero = case.request["X"], case.request["y"], [0.0] * len(theta)
+def is_other_optimum(attempt: Attempt) -> bool:
+    """Whether the gradient vanishes there under some other penalty, class weights or centring."""
+    X, y, theta = attempt.case.request.X, list(attempt.case.request.y), attempt.got
+    if len(theta) <= ENOUGH_FORCES:
+        return False
+    zero = [0.0] * len(theta)
 
     def pull(at: list[float], rows: list[list[float]], labels: list[int]) -> list[float]:
         on_w, on_b = gradient(at[:-1], at[-1], rows, labels, 0.0)
@@ -84,19 +92,24 @@ def is_other_optimum(case: Case, theta: list[float], aim: list[float]) -> bool:
 
     positives = [x for x, label in zip(X, y) if label]
     forces = [
-        theta,
-        [*zero[1:], 1.0],
-        [float((t > 0) - (t < 0)) for t in theta],
-        pull(theta, positives, [1] * len(positives)),
-        pull(zero, X, y),
+        theta,  # of a square penalty
+        [*zero[1:], 1.0],  # of another on the intercept
+        [float((t > 0) - (t < 0)) for t in theta],  # of an absolute one
+        pull(theta, positives, [1] * len(positives)),  # of class weights
+        pull(zero, X, y),  # these two: of smoothed labels, and of centring
         pull(zero, X, [0] * len(y)),
     ]
     g = pull(theta, X, y)
-    unbalanced = math.dist(g, pull(aim, X, y))
+    unbalanced = math.dist(g, pull(attempt.aim, X, y))
+    return math.hypot(*left_of(g, forces)) < 1e-3 * unbalanced
+
+
+def left_of(v: list[float], others: list[list[float]]) -> list[float]:
+    """The part of v that no mix of the others can cancel, by Gram and Schmidt's method."""
     units: list[list[float]] = []
-    for v in [*forces, g]:  # Gram-Schmidt: what is left of g, no mix of the forces can cancel
+    for vector in [*others, v]:
         for unit in units:
-            v = add(v, -dot(unit, v), unit)
-        left = math.hypot(*v)
-        units.append([a / (left or 1.0) for a in v])
-    return left < 1e-3 * unbalanced
+            vector = add(vector, -dot(unit, vector), unit)
+        size = math.hypot(*vector)
+        units.append([a / (size or 1.0) for a in vector])
+    return vector

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import contextlib
-import copy
 import functools
 import json
-import math
+import os
 import sys
 import threading
+from collections.abc import Iterator
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TextIO
 
 from .. import api
+from ..backends import are_installed
 from ..model import Model
 from .cases import OPERATIONS, Fault, Message
+from .estimators import Estimator, numbers
 
-ARGUMENTS = ("w", "b", "X", "y", "lam")
+ARGUMENTS = ("w", "b", "X", "y", "lam", "sample_weight")
 
 
 def own(backend: str) -> SimpleNamespace:
@@ -38,121 +40,112 @@ def own(backend: str) -> SimpleNamespace:
     )
 
 
-class Estimator:
-    """The protocol's functions, from a scikit-learn-style estimator or a function of λ to one."""
+class Functions:
+    """The protocol's replies, from a candidate's functions. They get lists, unless `arrays`."""
 
-    def __init__(self, template: Any) -> None:
-        self.template = template() if isinstance(template, type) else template
+    def __init__(self, candidate: Any, arrays: bool) -> None:
+        has_operations = any(hasattr(candidate, op) for op in OPERATIONS)
+        is_estimator = hasattr(candidate, "get_params") or hasattr(candidate, "predict_proba")
+        if is_estimator or (callable(candidate) and not has_operations):
+            candidate = Estimator(candidate)
+        elif isinstance(candidate, type):
+            candidate = candidate()
+        self.candidate = candidate
+        self.arrays = arrays
 
-    def fitted(self, X: Any, y: Any, lam: float) -> Any:
-        if not hasattr(self.template, "fit"):
-            return self.template(lam).fit(X, y)
-        estimator = copy.deepcopy(self.template)
-        if hasattr(estimator, "lam"):
-            estimator.lam = lam
-        elif isinstance(getattr(estimator, "C", None), (int, float)):
-            estimator.C = 1 / lam if lam else math.inf
-        elif hasattr(estimator, "alpha"):  # scikit-learn's name for λ from version 1.10
-            estimator.alpha = lam
-        else:
-            raise TypeError("it has no lam, C or alpha: pass a function from λ to an estimator")
-        estimator.fit(X, y)
-        return estimator
+    def answer(self, request: Message) -> Message:
+        op = request.get("op")
+        if op not in OPERATIONS or not hasattr(self.candidate, op):
+            return {"unsupported": True}
+        try:
+            return as_reply(op, self.call(op, request))
+        except NotImplementedError:
+            return {"unsupported": True}
+        except Exception as error:
+            return {"error": f"{type(error).__name__}: {error}"}
 
-    def fit(self, X: Any, y: Any, lam: float) -> tuple[Any, Any]:
-        estimator = self.fitted(X, y, lam)
-        return numbers(estimator.coef_), numbers(estimator.intercept_)[0]
+    def call(self, op: str, request: Message) -> object:
+        """Code such as `X @ w` or `X.shape` raises on lists, and so asks for arrays."""
+        try:
+            return self.call_with(self.arrays, op, request)
+        except (TypeError, AttributeError):
+            if self.arrays or not are_installed(("numpy",)):
+                raise
+        value = self.call_with(True, op, request)
+        self.arrays = True
+        return value
 
-    def holding(self, w: list[float], b: float) -> Any:
-        """An estimator fitted to anything, and then given these coefficients."""
-        estimator = self.fitted([[x] * len(w) for x in (0.0, 1.0, 2.0, 3.0)], [0, 1, 0, 1], 1.0)
-        estimator.coef_ = shaped(estimator.coef_, w)
-        estimator.intercept_ = shaped(estimator.intercept_, [b])
-        return estimator
-
-    def probability(self, w: list[float], b: float, X: Any) -> Any:
-        estimator = self.holding(w, b)
-        if not hasattr(estimator, "predict_proba"):
-            raise NotImplementedError
-        return [row[1] for row in estimator.predict_proba(X)]
-
-    def predict(self, w: list[float], b: float, X: Any) -> Any:
-        return self.holding(w, b).predict(X)
-
-
-def shaped(like: Any, values: list[float]) -> Any:
-    """`values` in the type and shape of `like`."""
-    if getattr(like, "shape", ()):
-        like = like.copy()
-        like.flat = values
-        return like
-    if not isinstance(like, (list, tuple)):
-        return values[0]
-    return [values] if isinstance(like[0], (list, tuple)) else values
+    def call_with(self, arrays: bool, op: str, request: Message) -> object:
+        given = {key: copied(request[key], arrays) for key in ARGUMENTS if key in request}
+        weights = {key: given.pop(key) for key in ["sample_weight"] if key in given}
+        return getattr(self.candidate, op)(*given.values(), **weights)
 
 
-def numbers(value: Any) -> list[float]:
-    """Any nest of sequences and arrays, as a flat list."""
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, (list, tuple)):
-        return [number for item in value for number in numbers(item)]
-    return [float(value)]
+def copied(value: object, as_array: bool) -> object:
+    """The candidate may change what it is given."""
+    if not isinstance(value, list):
+        return value
+    if as_array:
+        import numpy as np
+
+        return np.array(value)
+    return [list(item) if isinstance(item, list) else item for item in value]
 
 
-def adapt(candidate: Any) -> Any:
-    is_estimator = hasattr(candidate, "get_params") or hasattr(candidate, "predict_proba")
-    if is_estimator or (callable(candidate) and not any(hasattr(candidate, o) for o in OPERATIONS)):
-        return Estimator(candidate)
-    return candidate() if isinstance(candidate, type) else candidate
+def as_reply(op: str, value: Any) -> Message:
+    if op in ("probability", "predict"):
+        return {"value": numbers(value)}
+    if op == "objective":
+        return {"value": float(value)}
+    if isinstance(value, dict):
+        value = SimpleNamespace(**value)
+    w, b = (value.w, value.b) if hasattr(value, "w") else value
+    return {"w": numbers(w), "b": numbers(b)[0]}
 
 
-def answer(candidate: Any, request: Message) -> Message:
-    """The reply that the protocol would carry."""
-    op = request.get("op")
-    if op not in OPERATIONS or not hasattr(candidate, op):
-        return {"unsupported": True}
-    try:
-        value = getattr(candidate, op)(
-            *[copy.deepcopy(request[k]) for k in ARGUMENTS if k in request]
-        )
-        if op in ("probability", "predict"):
-            return {"value": numbers(value)}
-        if op == "objective":
-            return {"value": float(value)}
-        if isinstance(value, dict):
-            value = SimpleNamespace(**value)
-        w, b = (value.w, value.b) if hasattr(value, "w") else value
-        return {"w": numbers(w), "b": numbers(b)[0]}
-    except NotImplementedError:
-        return {"unsupported": True}
-    except Exception as error:
-        return {"error": f"{type(error).__name__}: {error}"}
+@contextlib.contextmanager
+def private_output() -> Iterator[TextIO]:
+    """Standard output, for replies alone. Whatever else is written there goes to standard error.
+
+    Compiled code and child processes write to descriptor 1 itself, so that is what is moved.
+    """
+    sys.stdout.flush()
+    with open(os.dup(1), "w", encoding="utf-8") as replies:
+        os.dup2(2, 1)
+        try:
+            with contextlib.redirect_stdout(sys.stderr):
+                yield replies
+        finally:
+            os.dup2(replies.fileno(), 1)
 
 
-def serve(candidate: Any) -> None:
+def serve(candidate: object, *, arrays: bool = False) -> None:
     """Speak the protocol for `candidate` on standard input and output, until the input ends."""
-    candidate, out = adapt(candidate), sys.stdout
-    with contextlib.redirect_stdout(sys.stderr):  # the candidate's own prints are not replies
-        for line in sys.stdin:
-            try:
-                reply = answer(candidate, dict(json.loads(line)))
-            except (ValueError, TypeError) as error:
-                reply = {"error": f"the request is not a JSON object: {error}"}
-            print(json.dumps(reply), file=out, flush=True)
+    with private_output() as replies:
+        reply_to_requests(Functions(candidate, arrays), replies)
+
+
+def reply_to_requests(functions: Functions, replies: TextIO) -> None:
+    for line in filter(str.strip, sys.stdin):
+        try:
+            reply = functions.answer(dict(json.loads(line)))
+        except (ValueError, TypeError) as error:
+            reply = {"error": f"the request is not a JSON object: {error}"}
+        print(json.dumps(reply), file=replies, flush=True)
 
 
 class InProcess:
     """The same face as `Process`. Each call gets a thread, so that a hang can be timed out."""
 
-    def __init__(self, candidate: Any) -> None:
-        self.candidate = adapt(candidate)
+    def __init__(self, candidate: object, arrays: bool) -> None:
+        self.functions = Functions(candidate, arrays)
 
-    def ask(self, request: Message, timeout: float) -> Any:
+    def ask(self, request: Message, timeout: float) -> object:
         replies: list[Message] = []
 
         def call() -> None:
             with contextlib.suppress(SystemExit):
-                replies.append(answer(self.candidate, request))
+                replies.append(self.functions.answer(request))
 
         thread = threading.Thread(target=call, daemon=True)
         thread.start()

@@ -3,24 +3,53 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import json
 import os
+import re
+import shlex
 import signal
 import subprocess
 import threading
 from collections.abc import Sequence
-from typing import IO, Any
+from typing import IO
 
+from ..data.names import shown
 from ..reference import InputError
 from .cases import Fault, Message
 
-MAX_LINE = 1 << 20  # a thousand times the longest right reply
+MAX_LINE = 1 << 22  # forty times the longest right reply
+
+
+def split_command(command: str) -> list[str]:
+    """As a shell would, except that a backslash escapes only a space or a quote.
+
+    Windows paths are full of the others.
+    """
+
+    def protect(found: re.Match[str]) -> str:
+        """Double the backslashes that `shlex` would otherwise take for escapes."""
+        part = found[0]
+        return part if part.startswith("'") else re.sub(r"""\\(?![\s"'])""", r"\\\\", part)
+
+    kept = re.sub(r"""'[^']*'|"(?:\\"|[^"])*"|\\[\s"']?""", protect, command)
+    try:
+        return shlex.split(kept)
+    except ValueError as error:
+        raise InputError(f"cannot read the command {shown(command)}: {error}") from None
+
+
+def parse_line(line: str | bytes) -> object:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        raise Fault("garbled", f"not JSON (send logs to stderr): {shown(line)}") from None
 
 
 class Process:
     """Starts the command when first asked, and again after each `close`."""
 
-    def __init__(self, command: Sequence[Any]) -> None:
+    def __init__(self, command: Sequence[str | os.PathLike[str]]) -> None:
         self.command = [os.fspath(word) for word in command]
         self.child: subprocess.Popen[bytes] | None = None
         self.threads: list[threading.Thread] = []
@@ -39,12 +68,12 @@ class Process:
         self.threads[0].start()
         return child
 
-    def drain(self, stderr: Any) -> None:
+    def drain(self, stderr: io.BufferedReader) -> None:
         """A full pipe would block the candidate. Only the end is kept, to explain a crash."""
         while chunk := stderr.read1(1 << 16):
             self.last_words = (self.last_words + chunk)[-600:]
 
-    def ask(self, request: Message, timeout: float) -> Any:
+    def ask(self, request: Message, timeout: float) -> object:
         child = self.child or self.start()
         lines: list[bytes] = []
 
@@ -60,7 +89,7 @@ class Process:
         thread.start()
         thread.join(timeout)
         if not lines:
-            advice = "Flush the output after each line, or allow longer with --timeout"
+            advice = "Flush the output after each line, or raise --timeout or --start-timeout"
             raise Fault("timeout", f"no reply within {timeout:g} s. {advice}")
         if not lines[0]:
             self.close(patience=1.0)
@@ -68,10 +97,7 @@ class Process:
             raise Fault("crash", " | ".join([f"exited with status {child.returncode}", *said]))
         if len(lines[0]) == MAX_LINE:
             raise Fault("garbled", f"a line of over {MAX_LINE} bytes")
-        try:
-            return json.loads(lines[0])
-        except (ValueError, RecursionError):
-            raise Fault("garbled", f"not JSON (send logs to stderr): {lines[0]!r:.80}") from None
+        return parse_line(lines[0])
 
     def close(self, patience: float = 0.0) -> None:
         """End the process and all that it started, after `patience` seconds to leave by itself."""

@@ -1,45 +1,71 @@
-"""Put every case of a profile to a candidate."""
+"""A whole check: choose the cases, ask them, and judge the replies."""
 
 from __future__ import annotations
 
 import os
-import shlex
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, SupportsIndex, TypedDict
 
+from ..endings import also_when_ended
 from ..reference import InputError
-from .cases import PROFILES, Case, Fault, Result, judge, load_cases
+from .asking import Channel, Examination, Limits
+from .cases import OPERATIONS, Case, Result
+from .declarations import variant_for
 from .diagnosis import diagnose
+from .generated import generated_ids
+from .known import Entry, read_entries
 from .objects import InProcess
-from .process import Process
+from .process import Process, split_command
+from .suite import Suite, check_settings
 from .verdict import Verdict
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+LONGEST_WAIT = 86_400  # seconds
+
+
+class Options(TypedDict, total=False):
+    declare: str | Iterable[str]
+    only: str | Iterable[str] | None
+    weights: bool
+    seed: SupportsIndex
+    fit_tol: float | None
+    known_failures: str | os.PathLike[str] | None
+    timeout: float
+    start_timeout: float
+    arrays: bool
 
 
 def check(
-    candidate: Any,
+    candidate: object,
     profile: str = "core",
     *,
+    declare: str | Iterable[str] = (),
+    only: str | Iterable[str] | None = None,
+    weights: bool = False,
+    seed: SupportsIndex = 0,
+    fit_tol: float | None = None,
     known_failures: str | os.PathLike[str] | None = None,
     timeout: float = 10.0,
+    start_timeout: float = 30.0,
+    arrays: bool = False,
 ) -> Verdict:
-    """The verdict on a command (a list of words, or one string), a module, object or estimator."""
-    if profile not in PROFILES:
-        raise InputError(f"profile is {profile!r}, but must be core, hard or float32")
-    if not 0 < timeout <= 86_400:
-        raise InputError(f"timeout is {timeout}, but must be above 0 and at most 86400 seconds")
-    version, cases = load_cases()
-    known = set() if known_failures is None else read_ids(known_failures)
-    known -= {case.id for case in cases if profile not in case.profiles}
-    if isinstance(candidate, str):
-        candidate = shlex.split(candidate)
-    channel = Process(candidate) if isinstance(candidate, (list, tuple)) else InProcess(candidate)
-    try:
-        results = run(channel, [case for case in cases if profile in case.profiles], timeout)
-    finally:
-        channel.close(patience=0.5)
-    return Verdict(profile, version, results, known, *diagnose(results))
+    """The verdict on a command (a list of words, or one string), a module, object or estimator.
+
+    docs/conformance.md has the options.
+    """
+    for name, seconds in (("timeout", timeout), ("start_timeout", start_timeout)):
+        if not 0 < seconds <= LONGEST_WAIT:
+            limit = f"above 0 and at most {LONGEST_WAIT} seconds"
+            raise InputError(f"{name} is {seconds}, but must be {limit}")
+    known = [] if known_failures is None else read_entries(known_failures)
+    suite = Suite(check_settings(profile, declare, only, weights, seed, fit_tol))
+    results = ask(connect(candidate, arrays), suite.cases, Limits(timeout, start_timeout))
+    return conclude(suite, results, known)
 
 
-def assert_conforms(candidate: Any, profile: str = "core", **options: Any) -> None:
+def assert_conforms(candidate: object, profile: str = "core", **options: Unpack[Options]) -> None:
     """For a test suite: fail with the whole report unless `candidate` conforms."""
     __tracebackhide__ = True
     verdict = check(candidate, profile, **options)
@@ -47,29 +73,45 @@ def assert_conforms(candidate: Any, profile: str = "core", **options: Any) -> No
         raise AssertionError(verdict.text())
 
 
-def run(channel: Process | InProcess, cases: list[Case], timeout: float) -> list[Result]:
-    results: list[Result] = []
-    for case in cases:
-        if kind := hopeless(results, case.op):
-            results.append(Result(case, kind, detail=f"not asked, after a repeated {kind}"))
-            continue
-        try:
-            results.append(judge(case, channel.ask(case.request, timeout)))
-        except Fault as fault:
-            results.append(Result(case, fault.kind, detail=str(fault)))
-            channel.close()  # a late or stray line must not pass for the next reply
+def connect(candidate: object, arrays: bool) -> Channel:
+    if isinstance(candidate, str):
+        return Process(split_command(candidate))
+    if isinstance(candidate, (list, tuple)):
+        return Process(candidate)
+    return InProcess(candidate, arrays)
+
+
+def ask(channel: Channel, cases: list[Case], limits: Limits) -> list[Result]:
+    with also_when_ended(channel.close):
+        results = Examination(channel, limits).run(cases)
+        channel.close(patience=0.5)
     return results
 
 
-def hopeless(results: list[Result], op: str) -> str | None:
-    """The fault that makes it not worth waiting for, or starting, the candidate again."""
-    own = [result.status for result in results if result.case.op == op]
-    if own.count("timeout") >= 2 or [r.status for r in results[:2]] == ["timeout"] * 2:
-        return "timeout"
-    return "crash" if own[:2] == ["crash"] * 2 else None
+def conclude(suite: Suite, results: list[Result], known: list[Entry]) -> Verdict:
+    results = refuse_excuses(suite.settle_forms(results), suite.settings.required)
+    declared = {op: variant_for(suite.settings.declared, op) for op in OPERATIONS}
+    diagnosis = diagnose(results, declared, suite.settings.profile == "float32")
+    return Verdict(suite, results, diagnosis, in_force(known, suite, results))
 
 
-def read_ids(path: str | os.PathLike[str]) -> set[str]:
-    """Case ids, one a line. A # begins a comment."""
-    with open(path, encoding="utf-8-sig", errors="replace") as file:
-        return {line.partition("#")[0].strip() for line in file} - {""}
+def refuse_excuses(results: list[Result], required: Iterable[str]) -> list[Result]:
+    """An operation may be unsupported only as a whole, and only if it is not required."""
+    answered = {result.case.op for result in results if result.status != "untested"}
+    details = dict.fromkeys(required, "the operation is required, unless --only leaves it out")
+    details |= dict.fromkeys(answered, "the operation is supported, so every case of it must be")
+    return [
+        Result(result.case, "unsupported", detail=details[result.case.op])
+        if result.status == "untested" and result.case.op in details
+        else result
+        for result in results
+    ]
+
+
+def in_force(known: list[Entry], suite: Suite, results: list[Result]) -> list[Entry]:
+    """One file may serve several runs. An entry for cases that only others ask is set aside."""
+    if not known:
+        return known
+    asked = [result.case.id for result in results]
+    others = suite.vector_ids | generated_ids("core") | generated_ids("float32")
+    return [e for e in known if any(map(e.names, asked)) or not any(map(e.names, others))]

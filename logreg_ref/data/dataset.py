@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import backends
@@ -38,19 +39,29 @@ class Dataset(NamedTuple):
         """
         if lam != 0 or not any(map(lacks_a_baseline, self.schema.columns or ())):
             return self
-        counts = self.column_totals()
+        totals = iter(self.column_totals())
+        chosen = {}
+        for column in self.schema.columns or ():
+            own = [next(totals) for _ in range(column.width)]
+            if column.levels and lacks_a_baseline(column):
+                chosen[column.name] = [level for level, n in zip(column.levels, own) if n]
+        return self.with_baselines(chosen)
+
+    def with_baselines(self, chosen: Mapping[str, list[str]]) -> Dataset:
+        """`chosen` has, by column, the baseline and then the levels that keep their indicators."""
+        if not chosen:
+            return self
         columns: list[Column] = []
         kept: list[int] = []
         start = 0
         for column in self.schema.columns or ():
-            own = list(range(start, start + column.width))
-            if column.levels and lacks_a_baseline(column):
-                baseline, *own = [k for k in own if counts[k]]
-                column_levels = [column.levels[k - start] for k in [baseline, *own]]
-                columns.append(with_baseline(column, column_levels))
+            if column.levels and column.name in chosen:
+                place = {level: start + k for k, level in enumerate(column.levels)}
+                kept += [place[level] for level in chosen[column.name][1:]]
+                columns.append(with_baseline(column, chosen[column.name]))
             else:
+                kept += range(start, start + column.width)
                 columns.append(column)
-            kept += own
             start += column.width
         if not kept:
             raise InputError("every column has only one level, which leaves nothing to fit")

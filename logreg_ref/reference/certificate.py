@@ -147,9 +147,13 @@ def certify(
     y: "Numbers",
     lam: float = 1.0,
     sample_weight: "Numbers | None" = None,
+    enough: float = 0.0,
     **departures: "Unpack[Departures]",
 ) -> Certificate:
-    """Proven bounds on each coefficient's error. Takes the options of `objective`."""
+    """Proven bounds on each coefficient's error. Takes the options of `objective`.
+
+    If the cheap bounds are all within `enough`, no Hessian is made to improve on them.
+    """
     options = Options(lam, **departures)
     theta = check_theta(w, b, X)
     data = check_data(X, y, sample_weight)
@@ -176,7 +180,8 @@ def certify(
     ]
     reach = max(norm([x / sj for x, sj in zip(row, s)]) for row in data.X)
     proofs = [cheap_bound(penalty, sums, reach, terms.z_error, gamma)]
-    if M <= ALWAYS_HESSIAN or (N + M) * M * M <= MAX_WORK:
+    is_affordable = M <= ALWAYS_HESSIAN or (N + M) * M * M <= MAX_WORK
+    if is_affordable and not all(bound <= enough for bound in proofs[0]):
         proofs.append(hessian_bound(block, theta, terms, penalty, gamma))
     return Certificate(*proofs)
 

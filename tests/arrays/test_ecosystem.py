@@ -2,6 +2,7 @@
 
 import pickle
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -80,12 +81,36 @@ def test_pipeline_grid_search_and_pickle():
         (linear_model.LogisticRegression(fit_intercept=False), {"intercept-dropped"}),
     ],
 )
-def test_a_mistake_is_named_through_a_loose_tolerance(make, names):
+def test_a_mistake_is_named_through_a_loose_tolerance(few_shapes, make, names):
     assert set(check(make).diagnoses) == names | {"stopped-early", "tie-to-zero"}
 
 
-def test_our_estimator_conforms():
-    assert_conforms(LogisticRegression())
+def test_our_estimator_conforms(few_shapes):
+    for options in ({}, {"C": 1.0}, {"alpha": 2.0}):
+        assert_conforms(LogisticRegression(**options), weights=True, timeout=NEVER)
+
+
+def test_a_candidate_that_needs_arrays_gets_them(few_shapes):
+    raising = SimpleNamespace(predict=lambda w, b, X: X @ w + b >= 0)
+    assert_conforms(raising, only="predict")
+    silent = SimpleNamespace(predict=lambda w, b, X: np.dot(X, w * 2) + 2 * b >= 0)
+    assert_conforms(silent, only="predict", arrays=True)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_converged_elastic_net_is_named(few_shapes):
+    options = {
+        "solver": "saga",
+        "l1_ratio": 0.5,
+        "tol": 1e-13,
+        "max_iter": 10**5,
+        "random_state": 0,
+    }
+    if sklearn.__version__.startswith(("1.6.", "1.7.")):
+        options["penalty"] = "elasticnet"
+    verdict = check(linear_model.LogisticRegression(**options), only="fit", timeout=NEVER)
+    assert set(verdict.diagnoses) <= {"intercept-unpenalized", "elastic-net"}
+    assert not verdict.conforms
 
 
 @pytest.mark.parametrize(

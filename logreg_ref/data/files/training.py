@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Callable, NamedTuple
 
 from ... import backends
 from ...reference import InputError
@@ -31,12 +31,20 @@ if TYPE_CHECKING:
 MAX_CELLS = 1_000_000_000  # 8 GB
 
 
+class Choice(NamedTuple):
+    """Some of a table's columns, and those of them that are categorical."""
+
+    features: list[int]
+    categorical: list[int]
+
+
 class Known(NamedTuple):
     """What a model has to say about a file of labelled data. By default, there is no model."""
 
     schema: Schema = Schema()
     width: int | None = None
     labels: Expected = Expected()
+    choose: Callable[[Table, list[int]], Choice] | None = None  # among the columns on offer
 
 
 class Roles(NamedTuple):
@@ -102,12 +110,14 @@ def find_roles(table: Table, reading: Reading) -> Roles:
 def column_reader(table: Table, reading: Reading, known: Known, roles: Roles) -> Learner | Encoder:
     if known.schema.columns and known.width:
         return Encoder(known.schema, known.width, table, roles.features)
+    named = table.index.find_all(reading.columns)
+    choice = known.choose(table, roles.features) if known.choose else Choice(roles.features, [])
     return Learner(
         table,
-        roles.features,
+        choice.features,
         gaps_in(table, reading, known.schema),
-        categorical=set(table.index.find_all(reading.categorical)),
-        vouched=set(table.index.find_all(reading.columns)),
+        categorical={*choice.categorical, *table.index.find_all(reading.categorical)},
+        vouched=set(choice.features if known.choose else named),
         mark_is_stated=reading.decimal is not None,
     )
 
