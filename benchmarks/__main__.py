@@ -3,7 +3,7 @@
 import argparse
 import re
 
-from . import arrays, fits, processes, workloads
+from . import arrays, fits, libraries, processes, workloads
 
 
 def matching(table, pattern):
@@ -18,6 +18,7 @@ PARTS = {
     "bandwidth": lambda _: arrays.bandwidth(),
     "files": lambda _: processes.files(),
     "interpreters": lambda _: processes.interpreters(),
+    "libraries": lambda _: libraries.libraries(),
     "dask": lambda _: arrays.cluster(),
 }
 

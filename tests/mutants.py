@@ -1,8 +1,8 @@
 """Measure the checker by mutation: `python tests/mutants.py`, or `tox -e mutants`.
 
 Each mutant is tests/independent.py with one operator, constant, index, loop bound or statement
-changed. One that passes `core --weights` is then compared with the original on problems that the
-checker has never seen. The run fails if any of those survivors gives a wrong answer.
+changed. One that passes `core` and `hard`, with weights, is then compared with the original on
+problems that the checker has never seen. The run fails if any such survivor gives a wrong answer.
 """
 
 import ast
@@ -40,6 +40,7 @@ COMPARISONS = {
     ast.Is: [ast.IsNot],
 }
 CALLS = {"min": "max", "max": "min", "abs": "float"}
+PROFILES = ("core", "hard")
 LONG_LOOP = 1024  # a bound that a hurried author might think large enough
 
 
@@ -102,20 +103,21 @@ def mutants():
 
 
 @functools.cache
-def cases():
-    """The smallest first, where most mutants die."""
-    return sorted(Suite(check_settings(weights=True)).cases, key=lambda case: case.size)
+def cases(profile):
+    """Those that the original passes. The smallest come first, since most mutants die there."""
+    suite = Suite(check_settings(profile, weights=True))
+    passed = [case for case in suite.cases if passes(independent, case)]
+    assert profile == "hard" or passed == suite.cases
+    earlier = {case.id for case in cases("core")} if profile == "hard" else set()
+    return sorted((case for case in passed if case.id not in earlier), key=lambda case: case.size)
 
 
-def is_killed(module):
-    functions = Functions(module, arrays=False)
+def passes(module, case):
     try:
-        return any(
-            read_reply(case, functions.answer(case.request.message())).status != "passed"
-            for case in cases()
-        )
+        reply = Functions(module, arrays=False).answer(case.request.message())
+        return read_reply(case, reply).status == "passed"
     except Fault:
-        return True
+        return False
 
 
 @functools.cache
@@ -123,7 +125,7 @@ def unseen():
     """Calls of each operation, of shapes and numbers unlike the checker's, with right answers."""
     rng, calls = random.Random(1), []
     shapes = [(rng.randint(1, 40), rng.randint(1, 12)) for _ in range(40)]
-    for N, K in [*shapes, (1500, 2), (200, 20), (45, 90), (5, 300)]:
+    for N, K in [*shapes, (1500, 2), (200, 20), (45, 90), (5, 300), (3, 900)]:
         scale, offset = rng.choice([0.3, 1, 3]), rng.choice([0, 0, 1])
         X = [[rng.gauss(offset, scale) for _ in range(K)] for _ in range(N)]
         w, b = [rng.gauss(0, 1 / K**0.5) for _ in range(K)], rng.gauss(0, 1)
@@ -155,8 +157,9 @@ def fate(source):
     namespace = {}
     exec(source, namespace)
     module = SimpleNamespace(**namespace)
-    if is_killed(module):
-        return "killed"
+    for profile in PROFILES:
+        if not all(passes(module, case) for case in cases(profile)):
+            return profile
     return "WRONG" if is_wrong(module) else "right"
 
 
@@ -165,12 +168,12 @@ def main():
     with concurrent.futures.ProcessPoolExecutor() as pool:
         fates = list(pool.map(fate, found, chunksize=4))
     for (_, function, change), end in zip(found.values(), fates):
-        if end != "killed":
+        if end != "core":
             print(f"{end:6} {function:12} {change}")
     by_kind = collections.Counter((kind, end) for (kind, _, _), end in zip(found.values(), fates))
-    print("\n| Change | Mutants | Killed | Survived, right | Survived, wrong |")
+    print("\n| Change | Mutants | Fail `core` | Fail only `hard` | Pass, right | Pass, wrong |")
     for kind in dict.fromkeys(kind for kind, _ in by_kind):
-        counts = [by_kind[kind, end] for end in ("killed", "right", "WRONG")]
+        counts = [by_kind[kind, end] for end in (*PROFILES, "right", "WRONG")]
         print(f"| {kind} | {sum(counts)} | " + " | ".join(map(str, counts)) + " |")
     return "WRONG" in fates
 

@@ -214,7 +214,7 @@ UNSOUND = {
     "two columns": {"predict": lambda w, b, X: reference.predict(w[:2], b, [x[:2] for x in X])},
     "unrolled by four": {"probability": slipped},
     "256 columns": {"fit": first_columns},
-    "4,096 rows": {"fit": lambda X, y, lam: reference.fit(X[:4096], y[:4096], lam)},
+    "2,048 rows": {"fit": lambda X, y, lam: reference.fit(X[:2048], y[:2048], lam)},
     "cached without λ": {"fit": cached(reference.fit, lambda X, y, lam: (X, y))},
     "cached without y": {
         "gradient": cached(reference.gradient, lambda w, b, X, y, lam: (w, X, lam))

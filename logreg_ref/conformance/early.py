@@ -65,9 +65,9 @@ def is_symmetric(attempts: list[Attempt]) -> bool:
         return False
     miss = named["small"].miss
     allowed = 0.05 * math.hypot(*miss) + named["small"].case.tolerance.rel
-    reversed_ = math.dist(miss, named["small-reversed"].miss)
-    flipped = min(math.hypot(*add(miss, sign, named["small-flipped"].miss)) for sign in (1.0, -1.0))
-    return max(reversed_, flipped) <= allowed
+    others = (named["small-reversed"].miss, named["small-flipped"].miss)
+    # Either may turn the sign, as some libraries take the first row's label for class 1.
+    return all(min(math.dist(miss, v), math.hypot(*add(miss, 1.0, v))) <= allowed for v in others)
 
 
 def is_touched_up(attempt: Attempt) -> bool:

@@ -17,15 +17,19 @@ from .cases import OPERATIONS, Case, Request, Tolerance
 
 STEP = 1 / 32
 # Loops are unrolled, and rows are taken in blocks, by powers of two. So sizes lie on both sides of
-# each, and the most rows go with the fewest columns to keep every case small.
-WIDTHS = [3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257, 515]
-HEIGHTS = [4099, 2049, 1025, 1024, 1023, 513, 257, 256, 255, 129, 128, 127, 65, 64, 63, 33, 32, 31]
-HEIGHTS += [17, 16, 15, 9]
+# each, and the most rows go with the fewest columns to keep every case small enough for the
+# default heap of MicroPython.
+WIDTHS = [3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257]
+WIDTHS += [515, 1031]
+HEIGHTS = [2051, 1027, 1025, 1024, 1023, 513, 257, 256, 255, 129, 128, 127, 65, 64, 63, 33, 32, 31]
+HEIGHTS += [17, 16, 15, 9, 5]
 # A plain Newton's method takes N K² + K³ for each step, so fits have fewer and leaner shapes.
-FIT_SHAPES = [(4099, 2), (1025, 3), (257, 4), (256, 7), (129, 8), (64, 9), (63, 16), (65, 17)]
+FIT_SHAPES = [(2051, 2), (1025, 3), (257, 4), (256, 7), (129, 8), (64, 9), (63, 16), (65, 17)]
 FIT_SHAPES += [(127, 33), (96, 65), (31, 64), (16, 129), (7, 259)]
 # For boards, and since a long sum in float32 may lose more than its tolerance.
 SMALL_SHAPES = [(129, 3), (64, 4), (33, 7), (17, 8), (16, 9), (7, 17), (3, 33)]
+# With few rows for each column and a weak penalty, logits are large and the Hessian keeps changing.
+DEMANDING_SHAPES = [(N, K) for N in (3, 6, 12, 24, 48) for K in (1, 2, 5, 11)] + [(45, 30)]
 PLAIN_SHAPE = (40, 5)
 WEIGHTS = (0.0, 0.25, 0.75, 1.0, 2.0, 3.5)
 
@@ -55,6 +59,13 @@ def generated_cases(profile: str, seed: int, weights: bool) -> list[Case]:
         for draft in drafts(op, SMALL_SHAPES if is_single else shapes, seed, weights):
             name = f"{prefix}{op}/generated-{draft.name}"
             cases.append(Case(name, draft.catches, draft.request, (), tolerance, draft.ordinary))
+    if profile == "hard":
+        tolerance = TOLERANCES["fit"]._replace(logit=1e-6)
+        for N, K in DEMANDING_SHAPES:
+            request = demanding_fit(N, K, random.Random(f"{seed}/demanding/{N}x{K}"))
+            catches = "a solver that is sound only near its start"
+            name = f"fit/generated-demanding-{N}x{K}"
+            cases.append(Case(name, catches, request, (), tolerance, ordinary=False))
     return cases
 
 
@@ -114,6 +125,12 @@ def make_request(op: str, N: int, K: int, rng: random.Random) -> Request:
     y[0], y[-1] = 0, 1
     lam = 2 + abs(multiple(64))
     return Request(op, X, y=y, lam=lam + K // 4) if op == "fit" else Request(op, X, w, b, y, lam)
+
+
+def demanding_fit(N: int, K: int, rng: random.Random) -> Request:
+    request = make_request("fit", N, K, rng)
+    X = [[4 * x + 1 for x in row] for row in request.X]
+    return request._replace(X=X, lam=request.lam / 32)
 
 
 def with_weights(request: Request, rng: random.Random) -> Request:

@@ -113,5 +113,5 @@ def in_force(known: list[Entry], suite: Suite, results: list[Result]) -> list[En
     if not known:
         return known
     asked = [result.case.id for result in results]
-    others = suite.vector_ids | generated_ids("core") | generated_ids("float32")
+    others = suite.vector_ids | generated_ids("hard") | generated_ids("float32")
     return [e for e in known if any(map(e.names, asked)) or not any(map(e.names, others))]

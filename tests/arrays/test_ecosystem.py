@@ -156,3 +156,13 @@ def test_the_estimator_goes_by_position_and_refuses_masks_and_dates():
             LogisticRegression().fit(bad, y)
         with pytest.raises(lr.InputError, match=words):
             estimator.predict(bad)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_own_intercept_is_tested_on_the_hard_profile(few_shapes):
+    estimator = linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-13)
+    verdict = check(estimator, "hard", declare="intercept-unpenalized,tie-to-zero", timeout=NEVER)
+    passed = {result.case.id for result in verdict.results if result.status == "passed"}
+    assert {"fit/salaries", "fit/years", "fit/duplicates", "fit/no-penalty"} <= passed
+    assert all(result.case.is_hard for result in verdict.failures)
+    assert (verdict.diagnoses, verdict.left_out) == ([], ["fit/one-class", "fit/one-row"])
