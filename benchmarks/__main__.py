@@ -18,7 +18,7 @@ PARTS = {
     "bandwidth": lambda _: arrays.bandwidth(),
     "files": lambda _: processes.files(),
     "interpreters": lambda _: processes.interpreters(),
-    "libraries": lambda _: libraries.libraries(),
+    "libraries": lambda only: libraries.run(matching(libraries.SHIPPED, only)),
     "dask": lambda _: arrays.cluster(),
 }
 

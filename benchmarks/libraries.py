@@ -35,13 +35,16 @@ def digits(results):
     )
 
 
-def libraries():
+def run(libraries):
     print_header("Library", "Its objective", "`core`", "`hard`")
-    for name, command in SHIPPED.items():
+    for name, command in libraries.items():
         declared = [n for n in check(command, **OPTIONS).diagnoses if not BY_NAME[n].instead]
         core = check(command, declare=declared, **OPTIONS).results
         in_core = {result.case.id for result in core}
         both = check(command, "hard", declare=declared, **OPTIONS).results
         hard = [result for result in both if result.case.id not in in_core]
-        objective = ", ".join(f"`{n}`" for n in declared) or "as specified"
+        is_near = all(r.got and correct_digits(r.case, r.got) >= 2 for r in core)
+        objective = ", ".join(f"`{n}`" for n in declared) or (
+            "as specified" if is_near else "unknown"
+        )
         print_row(name, objective, digits(core), digits(hard))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Callable, NamedTuple, TypedDict
 
 from . import backends, evaluation
+from .data.centres import centres_of
 from .data.dataset import Dataset
 from .data.memory import Given, learn_dataset
 from .evaluation import Penalty
@@ -85,6 +86,7 @@ def fit_dataset(data: Dataset, penalty: Penalty, method: Method) -> Model:
         result.b,
         labels=data.labels,
         schema=data.schema,
+        centres=centres_of(data, len(result.w)),
         report=report,
         **penalty._asdict(),
     )

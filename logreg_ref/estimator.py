@@ -97,6 +97,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         assert model.report is not None
         self.classes_, self.n_iter_ = classes, np.array([model.report.iterations])
         self.coef_, self.intercept_ = np.array([model.w]), np.array([model.b])
+        self.centres_ = model.centres
         return self
 
     def to_model(self) -> Model:
@@ -110,6 +111,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             lam=self._strength(),
             penalize_intercept=self.penalize_intercept,
             standardize=self.standardize,
+            centres=self.centres_,
             schema=Schema(tuple(Column(str(name)) for name in names) or None),
         )
 

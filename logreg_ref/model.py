@@ -32,7 +32,8 @@ DEFAULT_LABELS = (0, 1)
 class Model:
     """Weights `w` and intercept `b`, with what is needed to apply and to check them.
 
-    `labels` is (negative, positive). `lam` and `report` are None unless the model was fitted.
+    `labels` is (negative, positive). `centres` has a mean for each feature. It, `lam` and `report`
+    are None unless the model was fitted.
 
     >>> Model([2.0], -1.0).predict([[0.0], [0.5]])
     [0, 1]
@@ -48,6 +49,7 @@ class Model:
         penalize_intercept: bool = True,
         standardize: bool = False,
         schema: Schema | None = None,
+        centres: Sequence[float] | None = None,
         report: Report | None = None,
     ) -> None:
         self.w = check_vector(backends.as_lists(w), "w")
@@ -66,6 +68,9 @@ class Model:
         self.penalize_intercept = bool(penalize_intercept)
         self.standardize = bool(standardize)
         self.schema = schema or Schema()
+        self.centres = None if centres is None else check_vector(centres, "centres")
+        if self.centres is not None and len(self.centres) != len(self.w):
+            raise InputError(f"there are {len(self.centres)} centres for {len(self.w)} weights")
         self.report = report
         if self.schema.columns is not None:
             needed = sum(column.width for column in self.schema.columns)
@@ -164,7 +169,7 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, from which `load` restores every float exactly."""
-        keys = ("w", "b", "labels", "lam", "penalize_intercept", "standardize")
+        keys = ("w", "b", "labels", "lam", "penalize_intercept", "standardize", "centres")
         fields = {key: getattr(self, key) for key in keys}
         document = modelfile.to_json(fields, self.schema, self.report)
         with replacing(path) as file:

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 from .data.columns import Column
 from .data.names import shown
 from .data.schema import Schema, Source
-
-FORMAT = 2
+from .reference.modelfile import FORMAT
 
 Fields = dict[str, Any]  # JSON, whose types are not known until they are checked
+
+
+__all__ = ["FORMAT", "NewerFormatError", "Report", "from_json", "to_json"]
 
 
 class Report(NamedTuple):

@@ -1,5 +1,6 @@
 import csv
 import io
+import shutil
 import subprocess
 import sys
 
@@ -86,3 +87,12 @@ def refused(cli):
         return result.stderr
 
     return run
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A folder with a copy of reference/ named `trainer`."""
+    source = ROOT / "logreg_ref" / "reference"
+    shutil.copytree(source, tmp_path / "trainer", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "tests" / "runtimes" / "serve_copy.py", tmp_path)
+    return tmp_path

@@ -10,7 +10,7 @@ from helpers import BACKENDS, ROOT
 FAULTS = [
     ("reference/formulas.py", "(gradient, theta) / 2", "(gradient, theta)", "objective_is"),
     ("reference/formulas.py", "[-sign * sigmoid", "[sign * sigmoid", "gradient_is"),
-    ("reference/interface.py", "int(z >= 0)", "int(z > 0)", "tie"),
+    ("reference/model.py", "int(z >= 0)", "int(z > 0)", "tie"),
     ("numpy_backend/penalty.py", "= lam * scale *", "= 2 * lam * scale *", "gradient_is"),
     ("numpy_backend/passes/block.py", "(wrong * self", "(-wrong * self", "gradient_is"),
     ("numpy_backend/scorer.py", "take((z >= 0)", "take((z > 0)", "tie"),

@@ -123,6 +123,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--to", required=True, choices=["python", "js", "c", "sql"])
     add("-o", "--output", metavar="FILE", help="write the source here, not to standard output")
     add("--float", action="store_true", help="C: float in place of double")
+    add("--name", default="model", help="C: the prefix of every name (model)")
     add("--table", default="data", help="SQL: the table to score (data)")
     add("--keep", **NAMES, help="SQL: carry these columns through")
 

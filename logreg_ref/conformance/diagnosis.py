@@ -26,6 +26,7 @@ FOR_ESTIMATES = 5  # the smallest replies are enough to show a departure's numbe
 NEAR = 0.05  # an unfinished fit of an easy problem can still be recognised from this distance
 NEAR_IF_HARDER = 0.3
 VERY_NEAR = 0.002  # from this one, on every problem, the aim is certain whatever else is wrong
+MOST_MISSED = 0.4  # the share of problems that a mistake may leave unexplained, and be named
 SLACK = 3  # times the tolerance: a variant's own optimum is found no better than the right one
 
 Names = tuple[str, ...]
@@ -165,6 +166,26 @@ class FitExplainer(Explainer):
                 self.mix = exact[0] if len(rivals) == 1 else None
                 return
         self.consider_stopping(nearest or Mix((), self.base), replies)
+        if self.mix is None:
+            self.consider_majority(replies)
+
+    def consider_majority(self, replies: list[Result]) -> None:
+        """To land on a variant's optimum in most problems is proof, whatever spoils the rest."""
+        for count in range(MOST_MIXED):
+            found = [m for m in self.candidates(replies, count) if self.gives_most(m, replies)]
+            if found:
+                self.mix = found[0] if len({mix.names for mix in found}) == 1 else None
+                return
+
+    def gives_most(self, mix: Mix, replies: list[Result]) -> bool:
+        misses = 0
+        for result in replies:
+            aim = self.optima.of(mix.variant, result.case)
+            is_telling = not isinstance(aim, NoOptimum) and any(aim[:-1])  # zeros match by chance
+            misses += not (is_telling and self.gives(mix.variant, result, self.noise))
+            if misses > MOST_MISSED * len(replies):
+                return False
+        return True
 
     def consider_stopping(self, mix: Mix, replies: list[Result]) -> None:
         attempts = self.attempts(mix.variant, replies, only_near=False)

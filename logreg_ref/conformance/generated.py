@@ -17,8 +17,7 @@ from .cases import OPERATIONS, Case, Request, Tolerance
 
 STEP = 1 / 32
 # Loops are unrolled, and rows are taken in blocks, by powers of two. So sizes lie on both sides of
-# each, and the most rows go with the fewest columns to keep every case small enough for the
-# default heap of MicroPython.
+# each, and the most rows go with the fewest columns to keep every case small.
 WIDTHS = [3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257]
 WIDTHS += [515, 1031]
 HEIGHTS = [2051, 1027, 1025, 1024, 1023, 513, 257, 256, 255, 129, 128, 127, 65, 64, 63, 33, 32, 31]

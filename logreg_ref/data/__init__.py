@@ -18,6 +18,7 @@ These steps lead from the one to the other, and then to a `dataset`:
     encoding    a later table, under a schema that is known
     screening   each column's faults, for one `report`
     design      the matrix of features
+    centres     their means
     labels      any two labels as the classes 0 and 1
     memory      the whole way, for arguments given in Python
 """

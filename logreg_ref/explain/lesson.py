@@ -112,7 +112,7 @@ def make_lesson(
         X, names = X[:, kept].toarray(), [names[j] for j in kept]
     data = check_data(backends.as_lists(X), y, c)
     kept = strongest(data)
-    data = data.with_rows([[row[j] for j in kept] for row in data.X])
+    data = data.with_rows(lambda block: [[x[j] for j in kept] for x in block.X], len(kept))
     cuts = [f"a sample of {data.N} of the {N:,} rows, weighted to stand for all"] * (N > MAX_ROWS)
     cuts += [f"the {len(kept)} strongest of the {K:,} columns"] * (len(kept) < K)
     cut = (
@@ -120,10 +120,11 @@ def make_lesson(
     )
 
     change = Standardized(data)
+    block = data.only_block()
     return Lesson(
-        data.X,
-        data.y,
-        data.c,
+        block.X,
+        block.y,
+        block.c,
         lam,
         penalize_intercept,
         [printable(names[j]) for j in kept],
@@ -150,37 +151,38 @@ def sample(y: list[bool], c: list[float]) -> tuple[list[int], list[float]]:
 
 def strongest(data: Data) -> list[int]:
     """The columns whose mean differs most between the classes, in standard deviations."""
-    Z, share = Standardized(data).data.X, dot(data.c, data.y) / sum(data.c)
-    contrast = [ci * (label - share) for ci, label in zip(data.c, data.y)]
-    pulls = [abs(dot(contrast, column)) for column in zip(*Z)]
+    block = Standardized(data).data.only_block()
+    share = dot(block.c, block.y) / sum(block.c)
+    contrast = [ci * (label - share) for ci, label in zip(block.c, block.y)]
+    pulls = [abs(dot(contrast, column)) for column in block.columns[:-1]]
     return sorted(sorted(range(len(pulls)), key=lambda j: -pulls[j])[:MAX_COLUMNS])
 
 
 def run_solvers(title: str, data: Data, lam: float, penalize_intercept: bool) -> Setting:
-    runs = {solver: run_solver(solver, data, lam, penalize_intercept) for solver in SOLVERS}
+    block = data.only_block()
+    runs = {solver: run_solver(solver, block, lam, penalize_intercept) for solver in SOLVERS}
     if runs["newton"].failure:  # this finds the optimum another way, or says why there is none
         best = reference.fit(
-            data.X, data.y, lam, sample_weight=data.c, penalize_intercept=penalize_intercept
+            block.X, block.y, lam, sample_weight=block.c, penalize_intercept=penalize_intercept
         )
         theta = [*best.w, best.b]
     else:
         theta = runs["newton"].steps[-1].theta
     problem = data.problem(Options(lam, penalize_intercept=penalize_intercept))
-    (block,) = problem.blocks
     return Setting(title, problem, block, problem.evaluate(theta), block.logits(theta), runs)
 
 
-def run_solver(solver: str, data: Data, lam: float, penalize_intercept: bool) -> Run:
+def run_solver(solver: str, block: Block, lam: float, penalize_intercept: bool) -> Run:
     """The start, and the steps that this solver took by itself."""
     steps: list[Step] = []
     failure = ""
     try:
         steps.extend(
             reference.steps(
-                data.X,
-                data.y,
+                block.X,
+                block.y,
                 lam,
-                sample_weight=data.c,
+                sample_weight=block.c,
                 penalize_intercept=penalize_intercept,
                 solver=solver,
                 max_iter=BUDGET,

@@ -25,13 +25,16 @@ def export(
     single: bool = False,
     table: str = "data",
     keep: Sequence[str] = (),
+    name: str = "model",
 ) -> str:
-    """A scorer in python, js, c or sql. `single` is for C; `table` and `keep` are for SQL.
+    """A scorer in python, js, c or sql. `single` and `name` are for C, and the others for SQL.
 
     Standardisation needs no code: a model's w and b are already in the original units.
     """
-    if (single and to != "c") or (keep and to != "sql"):
-        raise InputError("single precision is an option of C, and kept columns are one of SQL")
+    if ((single or name != "model") and to != "c") or (keep and to != "sql"):
+        raise InputError(
+            "single precision and a name are options of C, and kept columns are one of SQL"
+        )
     if not isinstance(model, Model):
         if not hasattr(model, "to_model"):
             kind = type(model).__name__
@@ -42,7 +45,7 @@ def export(
     if to == "js":
         return to_js(model)
     if to == "c":
-        return to_c(model, single)
+        return to_c(model, single, name)
     if to == "sql":
         return to_sql(model, table, keep)
     raise InputError(f"to is {to!r}, but must be python, js, c or sql")

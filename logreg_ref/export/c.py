@@ -2,39 +2,52 @@
 
 from __future__ import annotations
 
+import hashlib
 import itertools
-from array import array
+import re
+import textwrap
 from collections.abc import Mapping
 
+from ..data.names import shown
 from ..model import Model
 from ..reference import InputError
 from .inputs import Input, LevelInput, inputs_of, missing_numbers
 from .scripts import listed
+from .single import Centred, centred, to_single
 
 HEADER = """\
-/* Logistic regression, exported by logreg_ref. A row holds MODEL_COLUMNS values, in the order of
-   model_column. For a value that is not valid, results are NAN and the class is -1. */
-#ifndef MODEL_H
-#define MODEL_H
+/* Logistic regression, exported by logreg_ref. A row holds {NAME}_COLUMNS values, in the order of
+   {name}_column. For a value that is not valid, results are NAN and the class is -1. */
+{notes}#ifndef {NAME}_H_{digest}
+#define {NAME}_H_{digest}
+#ifdef {NAME}_H
+#error "Another model has the name {name}. Export one of them with --name."
+#endif
+#define {NAME}_H
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-#define MODEL_COLUMNS {count}
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || \\
+    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "Fast math would score bad values as good ones. Add -fno-fast-math for this file."
+#endif
+{precision}
+#define {NAME}_COLUMNS {count}
 
-static const {real} model_weights[] = {{
+static const {real} {name}_weights[] = {{
 {weights}}};
-
-static inline const char *model_column(int j) {{
+{centres}
+static inline const char *{name}_column(int j) {{
     static const char *const names[] = {{
 {names}    }};
     return names[j];
 }}
 {levels}
-static inline {real} model_logit(const {real} *row) {{
+static inline {real} {name}_logit(const {real} *row) {{
     {real} z = 0;
-    for (int j = 0; j < MODEL_COLUMNS; j++) {{
+    for (int j = 0; j < {NAME}_COLUMNS; j++) {{
 {term}
     }}
     z += {b};
@@ -42,50 +55,63 @@ static inline {real} model_logit(const {real} *row) {{
 }}
 
 /* The probability of class 1. Just below z = 0, it stays below one half. */
-static inline {real} model_probability(const {real} *row) {{
-    const {real} z = model_logit(row), e = exp{f}(-fabs{f}(z)), p = e / (1 + e);
+static inline {real} {name}_probability(const {real} *row) {{
+    const {real} z = {name}_logit(row), e = exp{f}(-fabs{f}(z)), p = e / (1 + e);
     if (z >= 0) return 1 / (1 + e);
     return p >= 0.5{f} ? 0.5{f} - {kind}_EPSILON / 4 : p;
 }}
 
 /* The class, 0 or 1. A tie goes to 1. */
-static inline int model_predict(const {real} *row) {{
-    const {real} z = model_logit(row);
+static inline int {name}_predict(const {real} *row) {{
+    const {real} z = {name}_logit(row);
     return isnan(z) ? -1 : z >= 0;
 }}
 
 /* The label of a class. */
-static inline const char *model_label(int prediction) {{
+static inline const char *{name}_label(int prediction) {{
     return prediction < 0 ? "" : prediction ? {positive} : {negative};
 }}
 
 #endif
 """
 
+NEEDS_DOUBLE = """\
+#if DBL_MANT_DIG < 53
+#error "Here a double has only 32 bits. Export the model with --float."
+#endif
+"""
+
+CENTRES = """
+/* Each column's mean. Subtracting it first keeps the digits of a column that is far from zero. */
+static const float {name}_centres[] = {{
+{centres}}};
+"""
+
 LEVELS = """
-/* Column j has the weights from model_first[j] up to model_first[j + 1]. A text column has one for
-   each spelling of a level, and a numeric column has the level NULL. */
-static const long model_first[] = {{
+/* Column j has the weights from {name}_first[j] up to {name}_first[j + 1]. A text column has one
+   for each spelling of a level, and a numeric column has the level NULL. */
+static const long {name}_first[] = {{
 {first}}};
-static const char *const model_levels[] = {{
+static const char *const {name}_levels[] = {{
 {levels}}};
 
 /* The value to put in row[j] for a level of a text column. */
-static inline {real} model_level(int j, const char *text) {{
-    for (long k = model_first[j]; k < model_first[j + 1]; k++) {{
-        if (model_levels[k] && !strcmp(model_levels[k], text)) return ({real})(k - model_first[j]);
+static inline {real} {name}_level(int j, const char *text) {{
+    for (long k = {name}_first[j]; k < {name}_first[j + 1]; k++) {{
+        if ({name}_levels[k] && !strcmp({name}_levels[k], text))
+            return ({real})(k - {name}_first[j]);
     }}
     return NAN;
 }}
 """
 
-GAP = "        if ({}row[j] == {}) return NAN; /* this number stands for no value */\n"
-PLAIN_TERM = "        z += model_weights[j] * row[j];"
+GAP = "        if ({is_number}row[j] == {code}) return NAN; /* this number stands for no value */\n"
+PLAIN_TERM = "        z += {name}_weights[j] * {value};"
 MIXED_TERM = """\
-        const long first = model_first[j], count = model_first[j + 1] - first;
-        if (!model_levels[first]) z += model_weights[first] * row[j];
+        const long first = {name}_first[j], count = {name}_first[j + 1] - first;
+        if (!{name}_levels[first]) z += {name}_weights[first] * {value};
         else if (!(row[j] >= 0 && row[j] < count && row[j] == (long)row[j])) return NAN;
-        else z += model_weights[first + (long)row[j]];"""
+        else z += {name}_weights[first + (long)row[j]];"""
 
 
 def string(text: object) -> str:
@@ -104,34 +130,58 @@ def weight_table(column: Input) -> Mapping[str | None, float]:
     return {None: column.weight}
 
 
-def to_c(model: Model, single: bool) -> str:
-    def literal(value: float) -> str:
-        if single and abs(value) > 3.4e38:
-            raise InputError(f"the coefficient {value} is too large for a float")
-        return f"{array('f', [value])[0]:.8e}f" if single else repr(value)
+def comment(note: str) -> str:
+    """A column's name must not end the comment, nor continue its line."""
+    safe = ascii(note)[1:-1].replace("\\'", "'").replace("*", "_").replace("?", "_")
+    return textwrap.fill(f"/* {safe} */", 100, subsequent_indent="   ").replace("\\\n", "\n") + "\n"
 
-    real = "float" if single else "double"
+
+def notes_on(model: Model) -> list[str]:
+    """What someone who exports it in single precision should know."""
+    return centred(inputs_of(model), model.b).notes
+
+
+def to_c(model: Model, single: bool, name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+        raise InputError(f"name is {shown(name)}, but must be letters, digits and underscores")
+
+    def literal(value: float) -> str:
+        return f"{to_single(value, 'a number in the model'):.8e}f" if single else repr(value)
+
     columns = inputs_of(model)
+    shift = centred(columns, model.b) if single else Centred([], model.b, [])
     tables = [weight_table(column) for column in columns]
-    levels = ""
-    if any(None not in table for table in tables):
-        levels = LEVELS.format(
-            first=listed(list(map(str, itertools.accumulate(map(len, tables), initial=0)))),
-            levels=listed(["NULL" if k is None else string(k) for t in tables for k in t]),
-            real=real,
-        )
-    is_number = "!model_levels[model_first[j]] && " if levels else ""
-    gaps = "".join(GAP.format(is_number, literal(code)) for code in missing_numbers(model))
-    return HEADER.format(
-        count=len(columns),
-        names=listed([string(column.name) for column in columns], " " * 8),
-        weights=listed([literal(weight) for table in tables for weight in table.values()]),
-        levels=levels,
-        term=gaps + (MIXED_TERM if levels else PLAIN_TERM),
-        b=literal(model.b),
-        negative=string(model.labels[0]),
-        positive=string(model.labels[1]),
+    has_levels = any(None not in table for table in tables)
+    real = "float" if single else "double"
+    levels = LEVELS.format(
+        name=name,
+        first=listed(list(map(str, itertools.accumulate(map(len, tables), initial=0)))),
+        levels=listed(["NULL" if k is None else string(k) for t in tables for k in t]),
         real=real,
-        f="f" * single,
-        kind="FLT" if single else "DBL",
     )
+    centres = CENTRES.format(name=name, centres=listed(list(map(literal, shift.centres))))
+    is_number = f"!{name}_levels[{name}_first[j]] && " if has_levels else ""
+    gaps = [GAP.format(is_number=is_number, code=literal(v)) for v in missing_numbers(model)]
+    value = f"(row[j] - {name}_centres[j])" if single else "row[j]"
+    parts = {
+        "name": name,
+        "NAME": name.upper(),
+        "notes": "".join(map(comment, shift.notes)),
+        "precision": "" if single else NEEDS_DOUBLE,
+        "count": len(columns),
+        "names": listed([string(column.name) for column in columns], " " * 8),
+        "weights": listed([literal(weight) for table in tables for weight in table.values()]),
+        "centres": centres if single else "",
+        "levels": levels if has_levels else "",
+        "term": "".join(gaps)
+        + (MIXED_TERM if has_levels else PLAIN_TERM).format(name=name, value=value),
+        "b": literal(shift.b),
+        "negative": string(model.labels[0]),
+        "positive": string(model.labels[1]),
+        "real": real,
+        "f": "f" if single else "",
+        "kind": "FLT" if single else "DBL",
+    }
+    # The same header may be included twice. Another model under its name has another guard.
+    digest = hashlib.sha256(repr(parts).encode()).hexdigest()[:12].upper()
+    return HEADER.format(digest=digest, **parts)

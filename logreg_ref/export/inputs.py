@@ -12,6 +12,7 @@ from ..model import Model
 class NumberInput(NamedTuple):
     name: str
     weight: float
+    centre: float | None
 
 
 class LevelInput(NamedTuple):
@@ -28,6 +29,7 @@ Input = Union[NumberInput, LevelInput]
 def inputs_of(model: Model) -> list[Input]:
     columns = model.schema.inputs(len(model.w))
     found: list[Input] = []
+    first = 0
     for column, term in zip(columns, terms(columns, model.w)):
         if isinstance(term, list):
             levels = Levels(column)
@@ -35,7 +37,9 @@ def inputs_of(model: Model) -> list[Input]:
             by_value = {value: term[k] for value, k in levels.by_value.items()}
             found.append(LevelInput(column.name, by_text, by_value))
         else:
-            found.append(NumberInput(column.name, term))
+            centre = None if model.centres is None else model.centres[first]
+            found.append(NumberInput(column.name, term, centre))
+        first += column.width
     return found
 
 

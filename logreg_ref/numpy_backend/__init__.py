@@ -10,7 +10,7 @@
 docs/architecture.md says what each symbol means.
 """
 
-from .arrays import as_matrix, as_vector, as_weights, first_labels
+from .arrays import as_matrix, as_vector, as_weights, column_means, first_labels
 from .certificate import certify
 from .interface import fit, gradient, objective
 from .scorer import Scorer
@@ -21,6 +21,7 @@ __all__ = [
     "as_vector",
     "as_weights",
     "certify",
+    "column_means",
     "first_labels",
     "fit",
     "gradient",

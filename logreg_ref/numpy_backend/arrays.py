@@ -151,6 +151,15 @@ def first_labels(y: Given) -> tuple[Dense | list[object], list[tuple[int, object
     return labels, firsts
 
 
+def column_means(X: Given, sample_weight: Given | None, step: int) -> list[float] | None:
+    """The weighted means of every `step`th row; None if those have no weight."""
+    matrix = as_matrix(X)
+    rows = matrix if step == 1 else matrix[::step]
+    c = np.ones(rows.shape[0]) if sample_weight is None else np.asarray(sample_weight)[::step]
+    total = c.sum(dtype=float)
+    return list(((c / total) @ rows).tolist()) if total else None
+
+
 def norm(v: Array) -> float:
     """‖v‖, without the overflow and underflow of squaring."""
     square = v.dot(v)

@@ -165,7 +165,7 @@ def certify(
         m, s = change.mean, change.scale
     penalty = PenaltyRows(theta, options, m, s, gamma)
 
-    block = Block(data.X, data.y, data.c)
+    block = data.only_block()
     terms = RowTerms(block, theta)
     if not terms.z_error < MAX_LOGIT_ERROR:
         return Certificate([INF] * M)
@@ -178,7 +178,7 @@ def certify(
         [dot(terms.curvatures, column) for column in block.columns],
         [dot(terms.curvatures, column) for column in sizes],
     ]
-    reach = max(norm([x / sj for x, sj in zip(row, s)]) for row in data.X)
+    reach = max(norm([x / sj for x, sj in zip(row, s)]) for row in block.X)
     proofs = [cheap_bound(penalty, sums, reach, terms.z_error, gamma)]
     is_affordable = M <= ALWAYS_HESSIAN or (N + M) * M * M <= MAX_WORK
     if is_affordable and not all(bound <= enough for bound in proofs[0]):

@@ -76,7 +76,9 @@ def check_flag(value: object, name: str) -> bool:
 def check_number(value: float, place: str, index: "int | str" = "") -> float:
     """`value` as a finite float. Text is refused, even if it looks like a number."""
     try:
-        number = None if isinstance(value, (str, bytes, complex)) else float(value)
+        # Some boards have no `complex` at all, so it is known by its name.
+        is_other = isinstance(value, (str, bytes)) or "complex" in type(value).__name__
+        number = None if is_other else float(value)
     except (TypeError, ValueError, OverflowError):
         number = None
     if number is None or not math.isfinite(number):
@@ -121,6 +123,11 @@ def check_width(found: int, width: "int | None", i: int = 0) -> int:
     return found
 
 
+def check_row(x: "Numbers", i: int) -> "Vector":
+    """Row i as a new list of floats."""
+    return list(x) if are_floats(x) else check_vector(x, f"X, row {i}")
+
+
 def check_rows(X: "Rows", width: "int | None" = None) -> "Matrix":
     """X as rows of floats, all as long as `width` or else as the first."""
     check_sequence(X, "X")
@@ -141,19 +148,23 @@ def check_length(found: int, N: int, name: str) -> None:
         raise InputError(f"X has {N} rows, but {name} has {found}")
 
 
+def check_label(label: float, i: int) -> float:
+    number = label if type(label) in (int, bool) else check_number(label, "y, row ", i)
+    if number not in (0, 1):
+        raise InputError(f"y, row {i} is {check_number(number, 'y, row ', i)}, but must be 0 or 1")
+    return 1.0 if number else 0.0  # two shared floats, not one for each row
+
+
 def check_labels(y: "Numbers", N: int) -> "Vector":
-    labels = check_vector(y, "y", "row")
-    check_length(len(labels), N, "y")
-    for i, label in enumerate(labels):
-        if label not in (0, 1):
-            raise InputError(f"y, row {i} is {label}, but must be 0 or 1")
-        labels[i] = 1.0 if label else 0.0  # two shared floats, not one for each row
-    return labels
+    check_length(check_sequence(y, "y"), N, "y")
+    return [check_label(label, i) for i, label in enumerate(y)]
 
 
-def check_weight(weight: float, i: int) -> None:
-    if check_number(weight, "sample_weight, row ", i) < 0:
-        raise InputError(f"sample_weight, row {i} is {weight}, but a count cannot be negative")
+def check_weight(weight: float, i: int) -> float:
+    number = check_number(weight, "sample_weight, row ", i)
+    if number < 0:
+        raise InputError(f"sample_weight, row {i} is {number}, but a count cannot be negative")
+    return number
 
 
 def check_total_weight(total: float) -> None:

@@ -56,11 +56,17 @@ class Block:
     together, where they would otherwise lie among temporaries and fragment the heap.
     """
 
-    def __init__(self, X: "Matrix", y: "Vector", c: "Vector") -> None:
-        self.X, self.y, self.c = X, y, c
+    def __init__(
+        self, X: "Matrix", y: "Vector", c: "Vector", made_from: "Block | None" = None
+    ) -> None:
+        self.X, self.y, self.c, self.made_from = X, y, c, made_from
         self.signs = [1.0 if label else -1.0 for label in y]
         self.columns = [[x[j] for x in X] for j in range(len(X[0]))]
         self.columns.append([1.0] * len(X))
+
+    def origin(self) -> "Block":
+        """The same rows before a safeguard changed their variables."""
+        return self.made_from or self
 
     def logits(self, theta: "Vector") -> "Vector":
         """z_i = w·x_i + b, equation (1)."""
@@ -140,8 +146,8 @@ class Problem:
         """H (6), as a list of rows."""
         H = self.penalty_hessian()
         for block in self.blocks:
-            share = block.hessian(block.logits(theta))
-            H = [add(row, 1.0, more) for row, more in zip(H, share)]
+            for j, share in enumerate(block.hessian(block.logits(theta))):
+                H[j] = add(H[j], 1.0, share)
         return H
 
     def length(self, theta: "Vector") -> float:

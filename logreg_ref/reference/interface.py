@@ -2,9 +2,7 @@
 
 from .checks import (
     Options,
-    check_logit,
-    check_number,
-    check_rows,
+    check_length,
     check_sequence,
     check_size,
     check_start,
@@ -12,8 +10,8 @@ from .checks import (
 )
 from .data import check_data
 from .errors import ConvergenceError, failure
-from .formulas import sigmoid
-from .linalg import dot
+from .heap import IS_BOARD, release
+from .model import logit
 from .results import Step, attach, follow
 from .safeguards import routes
 from .safeguards.choice import Tuning
@@ -31,22 +29,7 @@ if TYPE_CHECKING:
     from .linalg import Matrix, Vector
     from .results import Fit
     from .safeguards.standardize import Standardized
-
-
-def logit(w: "Numbers", b: float, X: "Rows") -> "Vector":
-    """z = w·x + b for each row x, equation (1)."""
-    w, b = check_vector(w, "w"), check_number(b, "b")
-    return [check_logit(dot(w, x) + b, i) for i, x in enumerate(check_rows(X, len(w)))]
-
-
-def probability(w: "Numbers", b: float, X: "Rows") -> "Vector":
-    """Pr[y = 1 | x] for each row x, equation (2)."""
-    return [sigmoid(z) for z in logit(w, b, X)]
-
-
-def predict(w: "Numbers", b: float, X: "Rows") -> "list[int]":
-    """The class of each row, equation (7): 1 if z ≥ 0, so that a tie goes to class 1."""
-    return [int(z >= 0) for z in logit(w, b, X)]
+    from .stream import Source
 
 
 def objective(
@@ -129,10 +112,58 @@ def fit(
     options = Options(lam, **settings)
     if check_sequence(X, "X"):
         check_size(len(X), check_sequence(next(iter(X)), "X, row 0"))
-    data = check_data(X, y, sample_weight)
+    tuning = tuning or Tuning()
+    # One block is quickest, but takes many times the memory of rows that are kept as arrays.
+    is_compact = len(X) > 0 and type(next(iter(X))).__name__ == "array"
+    if IS_BOARD or is_compact or tuning.block_rows:
+        check_length(check_sequence(y, "y"), len(X), "y")
+        data = streamed(lambda: zip(X, y), sample_weight, tuning)
+    else:
+        data = check_data(X, y, sample_weight)
+    return fit_data(data, start, options, tuning, callback)
+
+
+def fit_stream(
+    rows: "Source",
+    lam: float = 1.0,
+    *,
+    sample_weight: "Numbers | None" = None,
+    start: "tuple[Numbers, float] | None" = None,
+    callback: "Callable[[Fit], object] | None" = None,
+    tuning: "Tuning | None" = None,
+    **settings: "Unpack[Settings]",
+) -> "Fit":
+    """The same as `fit`, for rows that are not in memory.
+
+    rows() gives a fresh iterator of (x, y), or of (x, y, weight), for each pass.
+
+    >>> fit_stream(lambda: (([x], x in (2, 4, 5)) for x in range(6)))
+    Fit(w=[0.412375], b=-0.586975, objective=3.46340231, iterations=5, solver='newton')
+    """
+    options, tuning = Options(lam, **settings), tuning or Tuning()
+    return fit_data(streamed(rows, sample_weight, tuning), start, options, tuning, callback)
+
+
+def streamed(rows: "Source", sample_weight: "Numbers | None", tuning: Tuning) -> "Data":
+    from .stream import Stream
+
+    release()  # the blocks need that room too
+    return Stream(rows, sample_weight, tuning.block_rows).data()
+
+
+def fit_data(
+    data: "Data",
+    start: "tuple[Numbers, float] | None",
+    options: Options,
+    tuning: Tuning,
+    callback: "Callable[[Fit], object] | None",
+) -> "Fit":
     theta = check_start(start, data.K)
-    iterates = routes.to_optimum(data, theta, options, tuning or Tuning())
-    return follow(iterates, theta, options.max_iter, callback)
+    iterates = routes.to_optimum(data, theta, options, tuning)
+    result = follow(iterates, theta, options.max_iter, callback)
+    for key in ("lam", "penalize_intercept", "standardize"):  # for the model file
+        result.fields[key] = getattr(options, key)
+    return result
 
 
 def steps(
@@ -159,7 +190,7 @@ def numbered_steps(data: "Data", options: Options) -> "Iterator[Step]":
     zero = [0.0] * (data.K + 1)
     step = Step("start", zero, data.problem(options).evaluate(zero).objective, zero, 0.0, 0.0, [])
     try:
-        check_classes(data.y.count(0), data.y.count(1), options)
+        check_classes(data.N - data.census.positives, data.census.positives, options)
         yield step
         for following in routes.in_given_columns(data, zero, options, Tuning()):
             if step.iteration == options.max_iter:

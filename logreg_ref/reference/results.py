@@ -1,6 +1,7 @@
 """What a solver yields, what a fit returns, and the count of iterations in between."""
 
 from .errors import ConvergenceError, failure
+from .model import Model
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,13 +69,13 @@ class Step:
         )
 
 
-class Fit:
+class Fit(Model):
     """Coefficients, and how they were reached."""
 
     def __init__(
         self, theta: "Vector", objective: float, iterations: int, solver: str, route: "Route"
     ) -> None:
-        self.w, self.b = theta[:-1], theta[-1]
+        super().__init__(theta[:-1], theta[-1])
         self.objective, self.iterations = objective, iterations
         self.solver, self.route = solver, route
 

@@ -43,7 +43,13 @@ def test_a_re_export_is_seen(monkeypatch):
 
 def reference_modules_run_by(function):
     files, before = set(), sys.getprofile()
-    sys.setprofile(lambda frame, *_: files.add(frame.f_code.co_filename))
+    keeps_results = reference.Model.__init__.__code__  # a Fit is a Model, but this only stores
+
+    def note(frame, *_):
+        if frame.f_code is not keeps_results:
+            files.add(frame.f_code.co_filename)
+
+    sys.setprofile(note)
     try:
         function()
     finally:

@@ -1,29 +1,23 @@
 """The conformance protocol for a copy of reference/ named `trainer`, on any Python runtime."""
 
 import json
-import math
 import sys
 
 import trainer
-
-
-def text(value):
-    """JSON, with the seventeen digits that MicroPython's own `json` does not always write."""
-    if isinstance(value, list):
-        return "[" + ", ".join(map(text, value)) + "]"
-    return f"{value:.17g}" if math.isfinite(value) else "null"
+from trainer.jsontext import to_json
 
 
 def answer(line):
+    """The reply is in the folder's own JSON, which keeps the digits that MicroPython's loses."""
     request = json.loads(line)
     op = request["op"]
-    result = getattr(trainer, op)(
-        *[request[k] for k in ("w", "b", "X", "y", "lam") if k in request]
-    )
+    arguments = [request[key] for key in ("w", "b", "X", "y", "lam") if key in request]
+    weights = {key: request[key] for key in ("sample_weight",) if key in request}
+    result = getattr(trainer, op)(*arguments, **weights)
     if op not in ("fit", "gradient"):
-        return '{"value": ' + text(result) + "}"
+        return to_json({"value": result})
     w, b = (result.w, result.b) if op == "fit" else result
-    return '{"w": ' + text(w) + ', "b": ' + text(b) + "}"
+    return to_json({"w": w, "b": b})
 
 
 if __name__ == "__main__":

@@ -1,37 +1,23 @@
 """A copy of reference/, under another name, on other runtimes."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import EXAMPLES, NEVER, ROOT, example
+from boards import run
+from helpers import EXAMPLES, NEVER, example
 
 from logreg_ref.conformance import assert_conforms
 
 HERE = Path(__file__).parent
 
 
-@pytest.fixture
-def project(tmp_path):
-    source = ROOT / "logreg_ref" / "reference"
-    shutil.copytree(source, tmp_path / "trainer", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(HERE / "serve_copy.py", tmp_path)
-    return tmp_path
-
-
-def micropython(project, script, *options):
-    (project / "main.py").write_text(script)
-    command = ["micropython", *options, "main.py"]
-    result = subprocess.run(command, cwd=project, capture_output=True, text=True, timeout=NEVER)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
 @pytest.mark.parametrize("profile", ["hard", "float32"])  # hard includes core
 @pytest.mark.parametrize("runtime", ["micropython", "pypy3", "pyodide"])
 def test_it_conforms(project, runtime, profile):
     command = [runtime, project / "serve_copy.py"]
+    if runtime == "micropython":  # the largest cases can fragment its default heap of 2 MB
+        command[1:1] = ["-X", "heapsize=8M"]
     if runtime == "pyodide":
         command = ["node", HERE / "pyodide.mjs", project]
     assert_conforms(command, profile, timeout=NEVER)
@@ -40,7 +26,7 @@ def test_it_conforms(project, runtime, profile):
 def test_iris_fits_in_192_kilobytes(project):
     shutil.copy(EXAMPLES / "iris.csv", project)
     script = (EXAMPLES / "train_on_micropython.py").read_text()
-    assert "31.685406" in micropython(project, script, "-X", "heapsize=192K")
+    assert "31.685406" in run(project, "micropython", script, "192K")
 
 
 @pytest.mark.parametrize("row", ["list(r)", "tuple(r)", "array('d', r)"])
@@ -51,7 +37,7 @@ from array import array
 import trainer
 print(trainer.fit([{row} for r in {X}], {[int(v == "virginica") for v in y]}).objective)
 """
-    assert "31.685405" in micropython(project, script, "-X", "heapsize=192K")
+    assert "31.685405" in run(project, "micropython", script, "192K")
 
 
 def test_options_checks_and_errors_work_on_micropython(project):
@@ -72,7 +58,7 @@ for rows, lam in (([[1], [float("nan")]], 1), ([[1], ["2"]], 1), ([[1], 2], 1), 
         print(error.cause, len(error.w))
 """
     expected = ["3.589135995 True"] * 3 + ["30"] + ["X, row 1"] * 3 + ["separation 1"]
-    assert micropython(project, script).splitlines() == expected
+    assert run(project, "micropython", script).splitlines() == expected
 
 
 def test_the_javascript_template_conforms():

@@ -10,7 +10,9 @@ Most are imported only then, to spare a microcontroller's memory.
     firstorder    gradient descent and L-BFGS, and when Newton's method takes over
     newton        Newton's method, watched for trouble
     collinear     new variables, for columns that nearly repeat others
-    rounding      the checks that end a hard fit
+    rounding      the check that ends a hard fit
+    logits        the check that ends a change of variables
+    outliers      telling them from separation
     exact         sums of products in twice the precision
     constants     columns that can only do the intercept's work
     dependence    when a column counts as repeating others

@@ -19,8 +19,8 @@ class Tuning:
         row_space_ratio: float = 2,
         # With up to this many columns, finding the row space takes longer than it saves.
         row_space_columns: int = 20,
-        # Rows in memory are quickest as one block.
-        block_rows: "int | None" = None,
+        # If this is set, even rows in memory are read as a stream, in blocks of so many.
+        block_rows: int = 0,
     ) -> None:
         self.lbfgs_columns, self.lbfgs_steps = lbfgs_columns, lbfgs_steps
         self.row_space_ratio, self.row_space_columns = row_space_ratio, row_space_columns

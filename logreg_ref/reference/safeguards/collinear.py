@@ -7,6 +7,7 @@ and fit what is left. This is an exact change of variables: the optimum stays wh
 
 import math
 
+from ..data import with_new_rows
 from ..errors import NearlySingularError, failure
 from ..floats import MIN_EIGENVALUE
 from ..formulas import Block, Problem
@@ -43,11 +44,9 @@ class Untangled(Problem):
     """
 
     def __init__(self, original: Problem, recipes: "Matrix", tails: "Matrix") -> None:
-        blocks = [mix_block(block, recipes, tails) for block in original.blocks]
+        blocks = with_new_rows(original.blocks, lambda block: mixed_rows(block, recipes, tails))
         super().__init__(blocks, original.lam)
         self.original, self.recipes, self.tails = original, recipes, tails
-        pulls = [times(self.lam, recipe) for recipe in recipes]
-        self.constant_hessian = [[dot(pull, recipe) for recipe in recipes] for pull in pulls]
 
     def coefficients(self, theta: "Vector") -> "Vector":
         """The original problem's θ that this one stands for."""
@@ -61,13 +60,14 @@ class Untangled(Problem):
         return value, [dot(recipe, gradient) for recipe in self.recipes]
 
     def penalty_hessian(self) -> "Matrix":
-        return self.constant_hessian
+        pulls = (times(self.lam, recipe) for recipe in self.recipes)
+        return [[dot(pull, recipe) for recipe in self.recipes] for pull in pulls]
 
     def original_sizes(self, theta: "Vector") -> "Vector":
         """√H_jj for the original columns."""
         squares = self.lam
-        for old, new in zip(self.original.blocks, self.blocks):
-            squares = add(squares, 1.0, old.hessian_diagonal(new.logits(theta)))
+        for block in self.blocks:
+            squares = add(squares, 1.0, block.origin().hessian_diagonal(block.logits(theta)))
         if not math.isfinite(sum(squares)):
             raise failure("overflow")
         return [math.sqrt(square) for square in squares]
@@ -78,13 +78,12 @@ def unchanged(original: Problem) -> Untangled:
     return Untangled(original, diagonal_matrix([1.0] * M), diagonal_matrix([0.0] * M))
 
 
-def mix_block(block: Block, recipes: "Matrix", tails: "Matrix") -> Block:
+def mixed_rows(block: Block, recipes: "Matrix", tails: "Matrix") -> "Matrix":
     columns = []
     for recipe, tail in zip(recipes, tails):
         column = exact_combine(recipe, block.columns)
         columns.append(add(column, 1.0, block.logits(tail)) if any(tail) else column)
-    rows = [list(row[:-1]) for row in zip(*columns)]  # the ones never change, and are not stored
-    return Block(rows, block.y, block.c)
+    return [list(row[:-1]) for row in zip(*columns)]  # the ones never change, and are not stored
 
 
 def untangle(

@@ -1,7 +1,7 @@
 """When a column counts as repeating others, and what to say of it. Both backends decide here."""
 
 from ..errors import ConvergenceError, failure
-from ..floats import EPS
+from ..floats import BITS, EPS
 from .precision import PROMISED
 
 TYPE_CHECKING = False
@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from ..linalg import Vector
 
 # Subtracting other columns from one leaves this share of them behind, if the data was rounded.
-ROUNDING_SHARE = 16 * EPS
+# In single precision, real columns such as a GPS position have no more than that of their own. So
+# there only exact dependence is `collinear`, and the rest is fitted or refused as `precision`.
+ROUNDING_SHARE = 16 * EPS if BITS > 24 else EPS**1.5
 # If a subtraction leaves less than this share of a column, much of it may be rounding error.
 LITTLE_LEFT = 8 * EPS**0.5
 # A share's tail is about EPS of it. One far smaller is the error of a share that needs none.

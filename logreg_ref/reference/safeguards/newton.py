@@ -2,10 +2,11 @@
 
 from ..errors import ConvergenceError, NearlySingularError, failure
 from ..floats import INF, MIN_EIGENVALUE
+from ..heap import preload
 from ..solvers import descend
 from .precision import CAREFUL_EIGENVALUE, check_noise, could_be_swamped
 from .progress import Progress, has_stalled, no_step_downhill
-from .separation import check_not_running_off, check_some_row_wrong
+from .separation import check_some_row_wrong
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from ..formulas import Problem
     from ..linalg import Vector
     from ..results import Step
+
+FOR_ROUNDING = [f"safeguards.{name}" for name in ("dependence", "exact", "collinear", "rounding")]
 
 
 def guarded_newton(problem: "Problem", start: "Vector", options: "Options") -> "Iterator[Step]":
@@ -44,6 +47,7 @@ def untangling_newton(problem: "Problem", theta: "Vector", options: "Options") -
         yield from in_new_variables(problem, theta, options, MIN_EIGENVALUE)
         return
     if watch.ever_stalled or could_be_swamped(problem.length(theta), options.lam, step.objective):
+        preload(*FOR_ROUNDING)
         from .collinear import unchanged
         from .rounding import rounding_noise
 
@@ -54,8 +58,10 @@ def in_new_variables(
     problem: "Problem", theta: "Vector", options: "Options", limit: float
 ) -> "Iterator[Step]":
     """Untangle the columns, and do so further at each point where H is nearly singular again."""
+    preload(*FOR_ROUNDING)
     from .collinear import unchanged, untangle
-    from .rounding import check_same_logits, rounding_noise
+    from .logits import check_same_logits
+    from .rounding import rounding_noise
 
     untangled = unchanged(problem)
     for _ in range(options.max_iter):  # `untangle` leaves a sound H, so every round takes a step
@@ -67,9 +73,7 @@ def in_new_variables(
         except NearlySingularError:
             continue
         check_noise(rounding_noise(untangled, theta), options.tol)
-        coefficients = untangled.coefficients(theta)
-        for old, new in zip(problem.blocks, untangled.blocks):
-            check_same_logits(old.X, coefficients, new.logits(theta), options.tol)
+        check_same_logits(untangled.blocks, theta, untangled.coefficients(theta), options.tol)
         return
     raise failure("max-iter", options.max_iter)
 
@@ -84,7 +88,7 @@ class Watch:
 
     def steps(self, theta: "Vector") -> "Iterator[Step]":
         problem, options = self.problem, self.options
-        least_weight = min(min(block.c) for block in problem.blocks)
+        least_weight = min(min(block.c) for block in problem.blocks) if options.lam == 0 else 0.0
         last_slope = -INF
         for step in descend(problem, theta, "newton", options.tol, options.max_iter):
             yield step
@@ -104,7 +108,9 @@ class Watch:
         if size.is_near_enough():
             return True
         if self.options.lam == 0:
-            check_not_running_off(step.objective, step.slope, size.shift)
+            from .outliers import check_for_separation
+
+            check_for_separation(self.problem, theta, step, size.shift)
         if step.t == 0:
             raise no_step_downhill()
         self.progress = self.progress.after(size)

@@ -1,19 +1,18 @@
-"""The checks that end a hard fit: could rounding have moved its optimum, or lost its logits?"""
+"""The check that ends a hard fit: could rounding have moved its optimum?"""
 
 import math
 
 from ..floats import EPS
 from ..linalg import add, combine, dot, magnitudes, solve, times
 from ..stopping import NEAR_ZERO, largest_shift
-from .collinear import Untangled
-from .exact import exact_dot
-from .precision import NOISE_PROBES, allowed_shift, check_logits_kept
+from .precision import NOISE_PROBES
 from .progress import ZERO_LENGTH, ZERO_SHIFT, StepSize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..formulas import Problem
-    from ..linalg import Matrix, Vector
+    from ..linalg import Vector
+    from .collinear import Untangled
 
 
 def size_of(problem: "Problem", theta: "Vector", d: "Vector") -> StepSize:
@@ -27,7 +26,7 @@ def size_from(problem: "Problem", theta: "Vector", length: float, shift: float) 
     return StepSize(length, length / (own_length + NEAR_ZERO), shift, from_zero)
 
 
-def rounding_noise(problem: Untangled, theta: "Vector") -> StepSize:
+def rounding_noise(problem: "Untangled", theta: "Vector") -> StepSize:
     """How far from θ rounding could hide the optimum: through errors in g, and in θ itself."""
     H, sizes = problem.hessian(theta), gradient_errors(problem, theta)
     steps = [solve(H, made_up_error(sizes, probe)) for probe in range(NOISE_PROBES)]
@@ -47,10 +46,11 @@ def made_up_error(sizes: "Vector", probe: int) -> "Vector":
     return [size * math.sin((probe + 1) * (j + 1) ** 2) for j, size in enumerate(sizes)]
 
 
-def gradient_errors(problem: Untangled, theta: "Vector") -> "Vector":
+def gradient_errors(problem: "Untangled", theta: "Vector") -> "Vector":
     """The errors that rounding could leave in g, through its sums and the new columns."""
     of_old = of_new = [0.0] * len(theta)  # Σ |r_i a_ij| for each column
-    for old, new in zip(problem.original.blocks, problem.blocks):
+    for new in problem.blocks:
+        old = new.origin()
         residuals = magnitudes(new.residuals(new.logits(theta)))
         of_old = add(of_old, 1.0, [dot(residuals, magnitudes(column)) for column in old.columns])
         of_new = add(of_new, 1.0, [dot(residuals, magnitudes(column)) for column in new.columns])
@@ -72,18 +72,3 @@ def corrections(recipe: "Vector", sizes: "Vector") -> float:
     largest_error = EPS * sum(parts)
     inexact = [part for part, share in zip(parts[:-1], recipe) if abs(math.frexp(share)[0]) != 0.5]
     return sum(min(part, largest_error) for part in inexact)
-
-
-def check_same_logits(X: "Matrix", theta: "Vector", z: "Vector", tol: float) -> None:
-    """Raise unless θ gives these rows the logits z, both in floats and exactly.
-
-    Where the terms of w·x + b are huge and cancel, either can be right by luck.
-    """
-    w, b = theta[:-1], theta[-1]
-    w_sizes = magnitudes(w)
-    for x, right in zip(X, z):
-        missed = abs(dot(w, x) + b - right)
-        rounding = len(theta) * EPS * (dot(w_sizes, magnitudes(x)) + abs(b))
-        if missed + rounding > allowed_shift(tol):
-            missed = max(missed, abs(exact_dot(list(x) + [1.0], theta) - right))
-        check_logits_kept(missed / (1 + abs(right)), tol)

@@ -2,7 +2,7 @@
 
 from ..errors import ConvergenceError, failure
 from ..floats import INF
-from ..linalg import dot
+from ..heap import preload
 from .choice import lbfgs_steps_first, suits_row_space
 from .newton import guarded_newton
 from .precision import MAX_ROW_SPACES, check_spread, from_start_or_afresh, largest_mixable
@@ -27,7 +27,7 @@ def to_optimum(
     def from_zero() -> "Iterator[Step]":
         return without_constants(data, [0.0] * len(start), options, tuning)
 
-    check_classes(data.y.count(0), data.y.count(1), options)
+    check_classes(data.N - data.census.positives, data.census.positives, options)
     if any(start):
         yield from from_start_or_afresh(without_constants(data, start, options, tuning), from_zero)
     else:
@@ -46,7 +46,7 @@ def without_constants(
     constants = Constants(values, options)
     others = data.with_zeros(list(values), constants.intercept_scale)
     steps = in_penalised_columns(others, constants.enter(start), options, tuning)
-    return led_back(steps, others, constants.leave, data, "constants", options)
+    return led_back(steps, others, constants.leave, "constants", options)
 
 
 def in_penalised_columns(
@@ -55,13 +55,14 @@ def in_penalised_columns(
     """The columns as given, or standardised if the penalty is."""
     if not options.standardize:
         return in_fewest_columns(data, start, options, tuning)
+    preload("safeguards.standardize")
     from .standardize import Standardized
 
     change = Standardized(data)
     if options.penalize_intercept:
         check_spread(change.mean, change.scale)
     steps = in_fewest_columns(change.data, change.enter(start), options, tuning)
-    return led_back(steps, change.data, change.leave, data, "standardized", options)
+    return led_back(steps, change.data, change.leave, "standardized", options)
 
 
 def in_fewest_columns(
@@ -76,6 +77,7 @@ def in_row_space(
     data: "Data", start: "Vector", options: "Options", tuning: "Tuning"
 ) -> "Iterator[Step]":
     """Solve, and solve again if that shows some columns to be too large to mix with the others."""
+    preload("safeguards.rowspace")
     from .rowspace import RowSpace, columns_over
 
     apart: set[int] = set()
@@ -83,10 +85,10 @@ def in_row_space(
         space = RowSpace(data, sorted(apart))
         steps = in_given_columns(space.data, space.enter(start), options, tuning)
         try:
-            theta = yield from led_back(steps, space.data, space.leave, data, "row-space", options)
+            theta = yield from led_back(steps, space.data, space.leave, "row-space", options)
         except ConvergenceError as error:
             # With no solution to go by, assume the worst: no residual exceeds its row's count.
-            too_large = columns_over(largest_mixable(sum(data.c), INF, data.K, options), data)
+            too_large = columns_over(largest_mixable(data.census.total, INF, data.K, options), data)
             if error.cause != "precision" or too_large <= apart:
                 raise
         else:
@@ -101,13 +103,14 @@ def in_given_columns(
     data: "Data", start: "Vector", options: "Options", tuning: "Tuning"
 ) -> "Iterator[Step]":
     """The steps of the solver that the caller chose, or that suits the number of columns."""
-    problem = data.problem(options, tuning.block_rows)
+    problem = data.problem(options)
     if options.solver == "auto":
         solver, max_steps = "lbfgs", lbfgs_steps_first(data.K, options, tuning)
     else:
         solver, max_steps = options.solver, options.max_iter
     if solver == "newton" or max_steps == 0:
         return told_from_collinearity(guarded_newton(problem, start, options))
+    preload("safeguards.rounding", "safeguards.firstorder")
     from .firstorder import first_order
 
     return first_order(problem, start, solver, max_steps, options)
@@ -117,18 +120,17 @@ def led_back(
     steps: "Iterator[Step]",
     inner: "Data",
     leave: "Callable[[Vector], Vector]",
-    outer: "Data",
     safeguard: str,
     options: "Options",
 ) -> "Generator[Step, None, Vector]":
-    """Steps on `inner` data, as steps on the `outer` data that a safeguard made it from.
+    """Steps on `inner` data, as steps on the data that a safeguard made it from.
 
     The last must keep its logits on the way. Its inner θ is returned.
     """
-    from .rounding import check_same_logits
+    preload("safeguards.logits")
+    from .logits import check_same_logits
 
     for step in steps:
         yield step.translated(leave, safeguard)
-    w, b = step.theta[:-1], step.theta[-1]
-    check_same_logits(outer.X, leave(step.theta), [dot(w, x) + b for x in inner.X], options.tol)
+    check_same_logits(inner.blocks, step.theta, leave(step.theta), options.tol)
     return step.theta

@@ -4,7 +4,6 @@ At the optimum g = 0, so λw = -Σ r_i x_i for the residuals r: w is a mix of th
 look only there, in an orthonormal basis of the rows, which keeps ‖w‖ and with it the penalty.
 """
 
-from ..formulas import Block
 from ..linalg import add, combine, dot, magnitudes, norm
 from .precision import largest_mixable
 
@@ -12,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..checks import Options
     from ..data import Data
+    from ..formulas import Block
     from ..linalg import Matrix, Vector
 
 MAX_SWEEPS = 4  # two are enough, unless the row lies in the basis and only rounding is left
@@ -23,9 +23,13 @@ class RowSpace:
     def __init__(self, original: "Data", apart: "list[int]") -> None:
         self.K = original.K
         self.basis = [[float(k == j) for k in range(self.K)] for j in apart]
-        for x in original.X:
-            self.basis += new_direction(x, self.basis)
-        self.data = original.with_rows([[dot(x, q) for q in self.basis] for x in original.X])
+        for block in original.blocks:
+            for x in block.X:
+                self.basis += new_direction(x, self.basis)
+        self.data = original.with_rows(self.in_basis, len(self.basis))
+
+    def in_basis(self, block: "Block") -> "Matrix":
+        return [[dot(x, q) for q in self.basis] for x in block.X]
 
     def enter(self, theta: "Vector") -> "Vector":
         w, b = theta[:-1], theta[-1]
@@ -37,13 +41,13 @@ class RowSpace:
 
     def mixable_at(self, theta: "Vector", options: "Options") -> float:
         """The largest cell whose rounding, when mixed with others, leaves this optimum in place."""
-        block = Block(self.data.X, self.data.y, self.data.c)
-        total_residual = sum(magnitudes(block.residuals(block.logits(theta))))
+        residuals = (block.residuals(block.logits(theta)) for block in self.data.blocks)
+        total_residual = sum(sum(magnitudes(r)) for r in residuals)
         return largest_mixable(total_residual, norm(theta[:-1] + [0.0]), self.K, options)
 
 
 def columns_over(limit: float, data: "Data") -> "set[int]":
-    return {j for j in range(data.K) if any(abs(x[j]) > limit for x in data.X)}
+    return {j for b in data.blocks for j in range(data.K) if max(magnitudes(b.columns[j])) > limit}
 
 
 def new_direction(x: "Vector", basis: "Matrix") -> "Matrix":

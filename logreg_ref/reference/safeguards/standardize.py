@@ -6,9 +6,8 @@ from ..linalg import add, dot, norm, times
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from ..data import Data
+    from ..formulas import Block
     from ..linalg import Matrix, Vector
 
 
@@ -16,19 +15,40 @@ class Standardized:
     """`data` has columns of weighted mean 0 and variance 1. A constant column becomes 0."""
 
     def __init__(self, original: "Data") -> None:
-        total = sum(original.c)
-        shares = [ci / total for ci in original.c]
-        roots = [math.sqrt(share) for share in shares]
-        self.mean: Vector = []
-        self.scale: Vector = []
-        columns = []
-        for column in zip(*original.X):
-            mean, centred = centre(column, shares)
-            scale = norm(times(roots, centred)) or 1.0
-            self.mean.append(mean)
-            self.scale.append(scale)
-            columns.append([x / scale for x in centred])
-        self.data = original.with_rows([list(row) for row in zip(*columns)])
+        self.original = original
+        # The first mean is rounded, which for a timestamp can be much of its spread. So we subtract
+        # that, and then the mean of what is left.
+        self.rough = self.mean_less([0.0] * original.K)
+        for j, value in original.constant_columns().items():
+            self.rough[j] = value  # or rounding would pass for variance
+        self.rest = self.mean_less(self.rough)
+        self.mean = add(self.rough, 1.0, self.rest)
+        self.scale = [deviation or 1.0 for deviation in self.deviations()]
+        self.data = original.with_rows(self.standardized_rows, original.K)
+
+    def shares(self, block: "Block") -> "Vector":
+        return [ci / self.original.census.total for ci in block.c]
+
+    def mean_less(self, centres: "Vector") -> "Vector":
+        means = [0.0] * len(centres)
+        for block in self.original.blocks:
+            shares = self.shares(block)
+            for j, centre in enumerate(centres):
+                means[j] += dot(shares, [x - centre for x in block.columns[j]])
+        return means
+
+    def deviations(self) -> "Vector":
+        sizes = [0.0] * self.original.K
+        for block in self.original.blocks:
+            roots = [math.sqrt(share) for share in self.shares(block)]
+            for j, size in enumerate(sizes):
+                centred = [x - self.rough[j] - self.rest[j] for x in block.columns[j]]
+                sizes[j] = norm([size] + times(roots, centred))
+        return sizes
+
+    def standardized_rows(self, block: "Block") -> "Matrix":
+        rough, rest, scale = self.rough, self.rest, self.scale
+        return [[(x - rough[j] - rest[j]) / scale[j] for j, x in enumerate(row)] for row in block.X]
 
     def enter(self, theta: "Vector") -> "Vector":
         """The coefficients of the standardised columns that give the same logits as θ."""
@@ -51,16 +71,3 @@ class Standardized:
         full = [self.original_gradient(list(column)) for column in zip(*half_way)]
         # The two triangles differ by rounding, and callers expect exact symmetry.
         return [[full[max(j, k)][min(j, k)] for k in range(len(H))] for j in range(len(H))]
-
-
-def centre(column: "Sequence[float]", shares: "Vector") -> "tuple[float, Vector]":
-    """A column's mean, and the column less its mean.
-
-    The first mean is rounded, which for a timestamp can be much of its spread. So we subtract that,
-    and then the mean of what is left.
-    """
-    is_constant = min(column) == max(column)  # then rounding must not pass for variance
-    rough = column[0] if is_constant else dot(shares, column)
-    gaps = [x - rough for x in column]
-    rest = dot(shares, gaps)
-    return rough + rest, [gap - rest for gap in gaps]
