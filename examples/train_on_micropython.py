@@ -1,12 +1,8 @@
 """Train on iris.csv. Beside this file, put that file and a copy of reference/ named `trainer`."""
 
-import gc
 from array import array
 
 import trainer
-
-if hasattr(gc, "threshold"):
-    gc.threshold(16_000)  # collecting early keeps a small heap in one piece
 
 X, y = [], []
 with open("iris.csv") as file:

@@ -47,7 +47,7 @@ def few_shapes(monkeypatch):
     """Leave out the checker's large cases, where size is not what a test is about."""
     from logreg_ref.conformance import generated
 
-    monkeypatch.setattr(generated, "HEIGHTS", [70, 30])
+    monkeypatch.setattr(generated, "SHAPES", [(70, 3), (30, 4)])
     monkeypatch.setattr(generated, "FIT_SHAPES", [(70, 3), (60, 4)])
 
 

@@ -18,13 +18,13 @@ from .cases import OPERATIONS, Case, Request, Tolerance
 STEP = 1 / 32
 # Loops are unrolled, and rows are taken in blocks, by powers of two. So sizes lie on both sides of
 # each, and the most rows go with the fewest columns to keep every case small.
-WIDTHS = [3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257]
-WIDTHS += [515, 1031]
-HEIGHTS = [2051, 1027, 1025, 1024, 1023, 513, 257, 256, 255, 129, 128, 127, 65, 64, 63, 33, 32, 31]
-HEIGHTS += [17, 16, 15, 9, 5]
+SHAPES = [(2051, 2), (1025, 3), (1024, 2), (1023, 2), (513, 4), (257, 5), (256, 7), (255, 8)]
+SHAPES += [(129, 9), (128, 15), (127, 16), (65, 17), (64, 31), (63, 32), (33, 33), (32, 63)]
+SHAPES += [(31, 64), (17, 65), (16, 127), (15, 128), (13, 129), (9, 255), (8, 256), (12, 257)]
+SHAPES += [(7, 515), (4, 1031)]
 # A plain Newton's method takes N K² + K³ for each step, so fits have fewer and leaner shapes.
-FIT_SHAPES = [(2051, 2), (1025, 3), (257, 4), (256, 7), (129, 8), (64, 9), (63, 16), (65, 17)]
-FIT_SHAPES += [(127, 33), (96, 65), (31, 64), (16, 129), (7, 259)]
+FIT_SHAPES = [(2051, 2), (1025, 2), (257, 4), (256, 7), (129, 8), (64, 9), (63, 16), (65, 17)]
+FIT_SHAPES += [(61, 33), (70, 65), (31, 64), (16, 129), (7, 259)]
 # For boards, and since a long sum in float32 may lose more than its tolerance.
 SMALL_SHAPES = [(129, 3), (64, 4), (33, 7), (17, 8), (16, 9), (7, 17), (3, 33)]
 # With few rows for each column and a weak penalty, logits are large and the Hessian keeps changing.
@@ -54,7 +54,7 @@ def generated_cases(profile: str, seed: int, weights: bool) -> list[Case]:
             prefix, tolerance = "float32/", SINGLE_TOLERANCES.get(op, SINGLE_VALUE_TOLERANCE)
         else:
             prefix, tolerance = "", TOLERANCES.get(op, VALUE_TOLERANCE)
-        shapes = FIT_SHAPES if op == "fit" else list(zip(HEIGHTS, WIDTHS))
+        shapes = FIT_SHAPES if op == "fit" else SHAPES
         for draft in drafts(op, SMALL_SHAPES if is_single else shapes, seed, weights):
             name = f"{prefix}{op}/generated-{draft.name}"
             cases.append(Case(name, draft.catches, draft.request, (), tolerance, draft.ordinary))

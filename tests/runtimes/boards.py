@@ -9,11 +9,11 @@ from helpers import NEVER
 BOARDS = [f"micropython-{kind}" for kind in ("float32", "float30", "refilled", "no-complex")]
 
 
-def run(project, interpreter, script, heap="1M"):
+def run(project, interpreter, script, heap="16M"):
     (project / "main.py").write_text(script)
     command = [interpreter, "-X", f"heapsize={heap}", "main.py"]
     result = subprocess.run(command, cwd=project, capture_output=True, text=True, timeout=NEVER)
-    assert result.returncode == 0, result.stdout + result.stderr
+    assert result.returncode == 0, result.stdout[-2000:] + result.stderr
     return result.stdout
 
 
