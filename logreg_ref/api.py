@@ -2,37 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Callable, NamedTuple, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Callable, TypedDict
 
 from . import backends, evaluation
 from .data.centres import centres_of
 from .data.dataset import Dataset
-from .data.memory import Given, learn_dataset
+from .data.memory import Given, Labelled, Meaning, learn_dataset
 from .evaluation import Penalty
+from .fitting import Method, solve
 from .model import Model
 from .modelfile import Report
-from .reference import Fit
+from .reference import ConvergenceError, Fit
 from .reference.certificate import Certificate
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-
-class Method(NamedTuple):
-    """How to look for the optimum. None of this changes where it is."""
-
-    backend: str = "auto"
-    solver: str = "auto"
-    tol: float | None = None
-    max_iter: int | None = None
-    start: tuple[Given, float] | None = None
-    callback: Callable[[Fit], object] | None = None
-
-    @property
-    def reads_for(self) -> str:
-        """The backend to prepare the data for. Only the reference has gradient descent."""
-        return "reference" if (self.backend, self.solver) == ("auto", "gd") else self.backend
 
 
 def fit(
@@ -49,6 +34,9 @@ def fit(
     standardize: bool = False,
     positive: object = None,
     categorical: Sequence[str | int] = (),
+    trials: Given = None,
+    baseline: Mapping[str | int, object] | None = None,
+    missing: str = "error",
     start: tuple[Given, float] | None = None,
     callback: Callable[[Fit], object] | None = None,
 ) -> Model:
@@ -61,25 +49,20 @@ def fit(
     ['no', 'yes']
     """
     method = Method(backend, solver, tol, max_iter, start, callback)
-    data = learn_dataset(X, y, sample_weight, positive, categorical, method.reads_for)
+    meaning = Meaning(positive, categorical, baseline, missing)
+    data = learn_dataset(Labelled(X, y, sample_weight, trials), meaning, method.reads_for)
     return fit_dataset(data, Penalty(lam, penalize_intercept, standardize), method)
 
 
 def fit_dataset(data: Dataset, penalty: Penalty, method: Method) -> Model:
     data = data.for_penalty(penalty.lam)
-    backend, module = backends.choose(method.backend, data.X, method.solver)
-    X, y, c = data.arguments(backend)
-    result = module.fit(
-        X,
-        y,
-        sample_weight=c,
-        solver=method.solver,
-        tol=method.tol,
-        max_iter=method.max_iter,
-        start=method.start,
-        callback=method.callback,
-        **penalty._asdict(),
-    )
+    try:
+        backend, result = solve(data, penalty, method)
+    except ConvergenceError as error:
+        from .blame import explain
+
+        explain(error, data, backends.choose(method.backend, data.X, method.solver)[0])
+        raise
     report = Report(result.objective, result.iterations, backend, result.solver, result.route)
     return Model(
         result.w,
@@ -137,5 +120,5 @@ def read_problem(
     standardize: bool = False,
     positive: object = None,
 ) -> tuple[Dataset, Penalty, str]:
-    data = learn_dataset(X, y, sample_weight, positive, backend=backend)
+    data = learn_dataset(Labelled(X, y, sample_weight), Meaning(positive), backend)
     return data.for_penalty(lam), Penalty(lam, penalize_intercept, standardize), backend

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Callable, NamedTuple, SupportsIndex
 
 from . import backends, evaluation
-from .api import Method, fit_dataset
+from .api import fit_dataset
 from .data.dataset import Dataset
-from .data.memory import Given, learn_dataset
+from .data.memory import Given, Labelled, Meaning, learn_dataset
 from .evaluation import Penalty
+from .fitting import Method, solve
 from .model import Model
 from .reference import ConvergenceError, Fit, InputError
 from .reference.checks import check_vector, check_weights
@@ -60,12 +61,16 @@ def cross_validate(
     standardize: bool = False,
     positive: object = None,
     categorical: Sequence[str | int] = (),
+    trials: Given = None,
+    baseline: Mapping[str | int, object] | None = None,
+    missing: str = "error",
     start: tuple[Given, float] | None = None,
     callback: Callable[[Fit], object] | None = None,
 ) -> CrossValidation:
     """The λ of `lams` with the least held-out log loss. From `backend` on, all is as in `fit`."""
     method = Method(backend, solver, tol, max_iter, start, callback)
-    data = learn_dataset(X, y, sample_weight, positive, categorical, method.reads_for)
+    meaning = Meaning(positive, categorical, baseline, missing)
+    data = learn_dataset(Labelled(X, y, sample_weight, trials), meaning, method.reads_for)
     search = Search(GRID if lams is None else lams, folds, seed, progress)
     penalty = Penalty(penalize_intercept=penalize_intercept, standardize=standardize)
     return cross_validate_dataset(data, search, penalty, method)
@@ -75,6 +80,7 @@ def cross_validate_dataset(
     data: Dataset, search: Search, penalty: Penalty, method: Method
 ) -> CrossValidation:
     """`penalty` gives the departures; its λ is not used."""
+    from .blame import explain
     from .folds import deal
 
     path = sorted(set(check_vector(search.lams, "lams", "item")), reverse=True)
@@ -87,31 +93,35 @@ def cross_validate_dataset(
     backend, _ = backends.choose(method.backend, data.X, method.solver, len(path) * count)
     method = method._replace(backend=backend)
     data = converted(data, backend)
-    encoded = [data.for_penalty(lam) for lam in path]  # as the final fit would be
 
     totals = [0.0] * len(path)
     for fold in range(count):
         # A weight of zero leaves a row out, so X is never split or copied.
         train, test = (as_weights(weights, backend) for weights in folds.weights(fold))
         start = method.start
-        for k, (lam, rows) in enumerate(zip(path, encoded)):
+        refilled = data.refilled(train)
+        for k, lam in enumerate(path):
+            rows = refilled.for_penalty(lam)  # as the final fit would be
             if search.progress:
                 search.progress(f"fold {fold + 1} of {count}, λ = {lam:.3g}")
             guess = method._replace(start=start if k == 0 else start_for(rows, start))
+            training = rows._replace(weights=train)
             try:
-                model = fit_dataset(rows._replace(weights=train), penalty._replace(lam=lam), guess)
-            except ConvergenceError:
+                _, found = solve(training, penalty._replace(lam=lam), guess)
+            except ConvergenceError as error:
                 if k == 0:
+                    explain(error, training, backend)
                     raise
                 totals[k:] = [math.inf] * (len(path) - k)  # a weaker penalty would fare no better
                 break
-            start = model.w, model.b
+            start = found.w, found.b
             held_out = rows._replace(weights=test)
-            totals[k] += evaluation.objective(model.w, model.b, held_out, Penalty(0.0), backend)
+            totals[k] += evaluation.loss(found.w, found.b, held_out, backend)
 
     best = totals.index(min(totals))
-    final = method._replace(start=start_for(encoded[best], method.start))
-    model = fit_dataset(encoded[best], penalty._replace(lam=path[best]), final)
+    data = data.for_penalty(path[best])
+    final = method._replace(start=start_for(data, method.start))
+    model = fit_dataset(data, penalty._replace(lam=path[best]), final)
     losses = [total / sum(c) for total in totals]
     return CrossValidation(path[best], model, path, losses, folds.dealing)
 

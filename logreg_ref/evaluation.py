@@ -1,4 +1,4 @@
-"""The objective, its gradient and the certificate, at given coefficients on a dataset."""
+"""The objective, its gradient, the certificate and standard errors, on a dataset."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from .reference import certificate
 
 if TYPE_CHECKING:
     from .data.vectors import Vector
+    from .reference.uncertainty import Combination
 
 
 class Penalty(NamedTuple):
@@ -28,6 +29,11 @@ def objective(w: Vector, b: float, data: Dataset, penalty: Penalty, backend: str
         backends.as_lists(w), b, X, y, sample_weight=c, **penalty._asdict()
     )
     return value
+
+
+def loss(w: Vector, b: float, data: Dataset, backend: str) -> float:
+    """The objective without its penalty."""
+    return objective(w, b, data, Penalty(0.0), backend)
 
 
 def gradient(
@@ -51,3 +57,17 @@ def certify(
         backends.as_lists(w), b, X, y, sample_weight=c, **penalty._asdict()
     )
     return proof
+
+
+def standard_errors(
+    w: Vector, b: float, data: Dataset, penalty: Penalty, backend: str, of: list[Combination]
+) -> list[float]:
+    from .reference import uncertainty
+
+    name, module = backends.choose(backend, data.X, "newton")
+    source: ModuleType = uncertainty if name == "reference" else module
+    X, y, c = data.arguments(name)
+    errors: list[float] = source.standard_errors(
+        w, b, X, y, of, sample_weight=c, **penalty._asdict()
+    )
+    return errors

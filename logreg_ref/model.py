@@ -11,7 +11,7 @@ from .data import memory
 from .data.columns import Column
 from .data.dataset import Dataset
 from .data.labels import Expected, Label, check_label
-from .data.memory import Given
+from .data.memory import Given, Labelled
 from .data.names import shown
 from .data.schema import Schema
 from .evaluation import Penalty
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from .data.design import Matrix
     from .numpy_backend import Scorer
     from .reference.certificate import Certificate
+    from .statistics.quality import Quality
+    from .statistics.summary import Summary
 
 Results = Any  # a list for a list, and for an array one of the same library
 DEFAULT_LABELS = (0, 1)
@@ -109,9 +111,15 @@ class Model:
         """The probability of the positive label, for each row."""
         return self._apply("probability", self._encode(X))
 
-    def predict(self, X: Given) -> Results:
-        """The label of each row. A tie goes to the positive one."""
-        return self._apply("predict", self._encode(X))
+    def predict(self, X: Given, threshold: float = 0.5) -> Results:
+        """The label of each row: the positive one where its probability reaches `threshold`."""
+        if threshold == 0.5:
+            return self._apply("predict", self._encode(X))
+        from .statistics.quality import check_threshold
+
+        cut, p = check_threshold(threshold), self.probability(X)
+        margins = [[value - cut] for value in p] if isinstance(p, list) else (p - cut)[:, None]
+        return Model([1.0], 0.0, labels=self.labels).predict(margins)
 
     def _encode(self, X: Given) -> Matrix:
         if self._takes_matrices and memory.is_matrix_of_numbers(X):
@@ -134,21 +142,45 @@ class Model:
             return np.array(values)
         return values
 
-    def objective(self, X: Given, y: Given, sample_weight: Given = None) -> float:
+    def objective(
+        self, X: Given, y: Given, sample_weight: Given = None, trials: Given = None
+    ) -> float:
         """L at the model's coefficients, with its own columns, λ and departures."""
-        data = self.dataset(X, y, sample_weight)
+        data = self._dataset(Labelled(X, y, sample_weight, trials))
         return evaluation.objective(self.w, self.b, data, self.penalty, "auto")
 
-    def certify(self, X: Given, y: Given, sample_weight: Given = None) -> Certificate:
+    def certify(
+        self, X: Given, y: Given, sample_weight: Given = None, trials: Given = None
+    ) -> Certificate:
         """Proven bounds on each coefficient's distance from the optimum of that objective."""
-        data = self.dataset(X, y, sample_weight)
+        data = self._dataset(Labelled(X, y, sample_weight, trials))
         return evaluation.certify(self.w, self.b, data, self.penalty, "auto")
 
-    def dataset(self, X: Given, y: Given, sample_weight: Given = None) -> Dataset:
-        """Labelled data, read as the model's training data was."""
-        return memory.encode_dataset(
-            self.schema, len(self.w), self.expected_labels, X, y, sample_weight
-        )
+    def summary(
+        self, X: Given, y: Given, sample_weight: Given = None, trials: Given = None
+    ) -> Summary:
+        """Standard errors, intervals and the likelihood, on the data that it was fitted to."""
+        from .statistics.summary import summarize
+
+        data = self._dataset(Labelled(X, y, sample_weight, trials))
+        return summarize(self.w, self.b, data, self.penalty)
+
+    def evaluate(
+        self,
+        X: Given,
+        y: Given,
+        threshold: float = 0.5,
+        sample_weight: Given = None,
+        trials: Given = None,
+    ) -> Quality:
+        """Log loss, AUC, the Brier score, a confusion table and calibration, on labelled data."""
+        from .statistics.quality import judge
+
+        data = self._dataset(Labelled(X, y, sample_weight, trials))
+        return judge(self._apply("logit", data.X), data, threshold)
+
+    def _dataset(self, given: Labelled) -> Dataset:
+        return memory.encode_dataset(self.schema, len(self.w), self.expected_labels, given)
 
     @property
     def expected_labels(self) -> Expected:

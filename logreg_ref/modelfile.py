@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from .data.columns import Column
 from .data.names import shown
 from .data.schema import Schema, Source
+from .reference.checks import check_number
 from .reference.modelfile import FORMAT
 
 Fields = dict[str, Any]  # JSON, whose types are not known until they are checked
@@ -75,15 +76,20 @@ def read_column(fields: Fields) -> Column:
         isinstance(column.name, str)
         and len(set(texts)) == len(texts)
         and {level for _, level in spellings} <= set(known)
+        and column.reference in (None, *known)
+        and isinstance(column.fills, bool)
+        and column.marks_gaps in (False, column.fills)
     )
     if not is_sound:
-        raise ValueError(f"its column {shown(column.name)} has a bad name, level or spelling")
-    return column._replace(levels=levels, spellings=spellings)
+        raise ValueError(f"its column {shown(column.name)} has a bad name, level, spelling or fill")
+    return column._replace(
+        levels=levels, spellings=spellings, fill=check_number(column.fill, "a fill")
+    )
 
 
 def read_source(fields: Fields) -> Source:
     source = Source(**fields)
-    texts = (source.target, source.weight, source.separator)
+    texts = (source.target, source.weight, source.separator, source.trials)
     is_sound = (
         all(text is None or isinstance(text, str) for text in texts)
         and source.index_base in (None, 0, 1)

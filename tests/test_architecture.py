@@ -13,6 +13,8 @@ LAYERS = [
     ["backends"],
     ["data"],
     ["evaluation", "modelfile", "folds"],
+    ["fitting"],
+    ["statistics", "blame"],
     ["model"],
     ["api"],
     ["crossval"],

@@ -5,7 +5,7 @@ import pytest
 from helpers import IRIS, X6, Y6, example, noisy
 
 from logreg_ref import reference
-from logreg_ref.data.memory import learn_dataset
+from logreg_ref.data.memory import Labelled, learn_dataset
 from logreg_ref.explain import explain
 from logreg_ref.explain.lesson import make_lesson
 from logreg_ref.explain.paths import LEVELS, directions, rings
@@ -24,7 +24,7 @@ def test_the_page_stands_alone_and_shows_the_real_fit(cli, tmp_path):
 
 
 def test_contours_lie_at_their_levels_and_the_condition_number_is_right():
-    setting = make_lesson(learn_dataset([x[:1] for x in X6], Y6), 1.0, None, True).raw
+    setting = make_lesson(learn_dataset(Labelled([x[:1] for x in X6], Y6)), 1.0, None, True).raw
     (w, b), least = setting.optimum.theta, setting.optimum.objective
     for level, ring in zip(LEVELS, rings(setting, *directions(setting))):
         heights = [setting.value([w + x, b + y]) - least for x, y in ring]

@@ -8,6 +8,7 @@ import textwrap
 from argparse import Namespace
 from typing import NamedTuple
 
+from ..blame import with_names
 from ..conformance.coefficients import Named, read_coefficients
 from ..conformance.declarations import read_declarations
 from ..conformance.mistakes import ADVICE
@@ -131,6 +132,10 @@ def compare(
     return Comparison(exact, off, own.changed_rows(theta, exact), names)
 
 
+def reason(subject: Subject, error: ConvergenceError) -> str:
+    return with_names(str(error), subject.data.schema.feature_names(len(subject.theta) - 1))
+
+
 def as_fields(subject: Subject, findings: Findings) -> dict[str, object]:
     *w_error, b_error = (bound if bound < math.inf else None for bound in findings.bounds)
     fields: dict[str, object] = {
@@ -145,7 +150,7 @@ def as_fields(subject: Subject, findings: Findings) -> dict[str, object]:
     }
     comparison = findings.comparison
     if isinstance(comparison, ConvergenceError):
-        return fields | {"diagnoses": [], "no_optimum": str(comparison)}
+        return fields | {"diagnoses": [], "no_optimum": reason(subject, comparison)}
     *w, b = comparison.optimum
     return fields | comparison._asdict() | {"optimum": {"w": w, "b": b}}
 
@@ -178,7 +183,7 @@ def conclusions(subject: Subject, findings: Findings) -> list[str]:
         lines.append(f"Left out, as they have no coefficient: {listing(subject.unused)}.")
     comparison = findings.comparison
     if isinstance(comparison, ConvergenceError):
-        return [*lines, f"There is no optimum to compare with: {comparison}."]
+        return [*lines, f"There is no optimum to compare with: {reason(subject, comparison)}."]
     changed, rows = comparison.changed_rows, len(subject.data.y)
     lines.append(f"{changed} of the {rows} rows would change class at the optimum.")
     if not findings.certified:

@@ -12,9 +12,9 @@ from collections.abc import Iterator, Sequence
 from typing import Callable, TextIO
 
 from ..data.files.reading import Reading
-from ..data.names import printable
 from ..files import check_name, replacing
 from ..reference import InputError
+from ..statistics.tables import Grid, aligned
 
 STDIN, STDOUT = 0, 1
 
@@ -78,10 +78,14 @@ def say_dropped(count: int) -> None:
         print(f"logreg-ref: dropped {count} incomplete row{'s' * (count > 1)}", file=sys.stderr)
 
 
+def say_unseen(count: int) -> None:
+    if count:
+        rows = "1 row has" if count == 1 else f"{count} rows have"
+        print(
+            f"logreg-ref: {rows} a level not seen in training, taken as weight 0", file=sys.stderr
+        )
+
+
 def print_columns(rows: Sequence[Sequence[object]], numbers: bool = False) -> None:
     """Aligned columns. With `numbers`, all but the first are set to the right."""
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells)]
-    for first, *rest in cells:
-        rest = [c.rjust(n) if numbers else c.ljust(n) for c, n in zip(rest, widths[1:])]
-        print("  ".join([first.ljust(widths[0]), *rest]).rstrip())
+    print(aligned(Grid(rows, numbers)))

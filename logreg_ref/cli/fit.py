@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import math
 import operator
@@ -11,14 +10,17 @@ from argparse import Namespace
 from typing import Any, Callable
 
 from .. import backends, evaluation
-from ..api import Method, fit_dataset
+from ..api import fit_dataset
 from ..crossval import Search, cross_validate_dataset
-from ..data import vectors
 from ..data.dataset import Dataset
 from ..data.files.training import read_dataset
 from ..evaluation import Penalty
+from ..fitting import Method
 from ..model import Model
-from ..reference import ConvergenceError, Fit
+from ..reference import Fit
+from ..statistics.notes import intercept_notes
+from ..statistics.summary import Summary, summarize
+from ..statistics.tables import as_text
 from .common import check_output, print_columns, progress_line, reading, say_dropped
 
 MOST_SHOWN = 200
@@ -38,7 +40,12 @@ def run(args: Namespace) -> int:
         model = fit(data, args, method, progress, summary)
         progress("summarising")
         summary = {**describe(model, data), **summary}
-        summary["notes"] = notes(model, data, summary)
+        table = (
+            summarize(model.w, model.b, data, model.penalty, args.backend) if args.summary else None
+        )
+        summary["notes"] = notes(model, data, summary, table)
+        if table:
+            summary["summary"] = table.fields()
     source = data.schema.source
     summary |= {"decimal": source.decimal, "separator": source.separator}
     summary |= {"positive": model.positive, "negative": model.labels[0], "names": model.names}
@@ -48,7 +55,7 @@ def run(args: Namespace) -> int:
     if args.json:
         print(json.dumps(summary, indent=1))
     else:
-        show(summary, args)
+        show(summary, table, args)
     return 0
 
 
@@ -93,11 +100,6 @@ def fit(
     return fit_dataset(data, penalty, method._replace(callback=watch))
 
 
-def log_loss(w: list[float], b: float, data: Dataset) -> float:
-    total = len(data.y) if data.weights is None else vectors.total(data.weights)
-    return evaluation.objective(w, b, data, Penalty(0.0), "auto") / total
-
-
 def describe(model: Model, data: Dataset) -> dict[str, Any]:
     assert model.report is not None
     classes = backends.as_lists(Model(model.w, model.b).predict(data.X))
@@ -105,7 +107,7 @@ def describe(model: Model, data: Dataset) -> dict[str, Any]:
     right = map(operator.eq, classes, y)
     weights = [1] * len(y) if data.weights is None else backends.as_lists(data.weights)
     return {
-        "rows": len(y),
+        "rows": len(y) // 2 if data.binomial else len(y),
         "total_weight": sum(weights),
         "positive_weight": sum(map(operator.mul, y, weights)),
         "dropped": data.dropped,
@@ -115,48 +117,31 @@ def describe(model: Model, data: Dataset) -> dict[str, Any]:
         "w": model.w,
         "b": model.b,
         **model.report._asdict(),
-        "log_loss": log_loss(model.w, model.b, data),
+        "log_loss": evaluation.loss(model.w, model.b, data, "auto") / sum(weights),
         "accuracy": sum(map(operator.mul, right, weights)) / sum(weights),
     }
 
 
-def notes(model: Model, data: Dataset, summary: dict[str, Any]) -> list[str]:
+def notes(model: Model, data: Dataset, summary: dict[str, Any], table: Summary | None) -> list[str]:
     found = []
     if "cv" in summary and model.lam in (summary["cv"]["lams"][0], summary["cv"]["lams"][-1]):
         found.append("The best λ is at the end of the range tried. Try --standardize.")
-    now, total = summary["log_loss"], summary["total_weight"]
-    share = summary["positive_weight"] / total
-    blind = -sum(p * math.log(p) for p in (share, 1 - share) if p > 0)  # the loss with no columns
-    if (
-        not model.lam
-        or not model.penalize_intercept
-        or model.standardize
-        or not 0 < blind < 5 * now
-    ):
-        return found
-    # One step towards the fit with a free intercept shows most of what there is to gain.
-    steps: list[Fit] = []
-    with contextlib.suppress(ConvergenceError):
-        one_step = Method(
-            summary["backend"],
-            "newton",
-            max_iter=1,
-            start=(model.w, model.b),
-            callback=steps.append,
-        )
-        fit_dataset(data, Penalty(model.lam, penalize_intercept=False), one_step)
-    free = log_loss(steps[0].w, steps[0].b, data) if steps else now
-    # Visible means a tenth of what the columns explain, and more than chance would give.
-    if now - free > max((blind - free) / 10, 1 / total, 0.001):
-        found.append(
-            f"The penalty on the intercept is costing fit: without it the log loss falls from "
-            f"{now:.3f} to {free:.3f} or less. Columns far from zero, such as calendar years, "
-            "cause this. Use --standardize or --no-penalize-intercept."
-        )
-    return found
+    if table:
+        return found + table.notes
+    return found + intercept_notes(model.w, model.b, data, model.penalty, summary["backend"])
 
 
-def show(summary: dict[str, Any], args: Namespace) -> None:
+def show_coefficients(summary: dict[str, Any]) -> None:
+    terms = list(zip(summary["names"], summary["w"]))
+    hidden = max(len(terms) - MOST_SHOWN, 0)
+    if hidden:
+        terms = sorted(terms, key=lambda term: -abs(term[1]))[:MOST_SHOWN]
+    print("\nCoefficients" + f" (without the {hidden} smallest, which --json gives)" * bool(hidden))
+    terms.append(("(intercept)", summary["b"]))
+    print_columns([(f"  {name}", f"{value: .7g}") for name, value in terms])
+
+
+def show(summary: dict[str, Any], table: Summary | None, args: Namespace) -> None:
     penalty = f"λ = {summary['lam']:.6g}"
     if "cv" in summary:
         best = min(filter(None, summary["cv"]["log_losses"]), default=0.0)
@@ -178,13 +163,10 @@ def show(summary: dict[str, Any], args: Namespace) -> None:
     if summary["decimal"] and not args.decimal and not is_plain_csv:
         facts.append(("Decimal mark", f"{summary['decimal']!r}, inferred; --decimal sets it"))
     print_columns(facts)
-    terms = list(zip(summary["names"], summary["w"]))
-    hidden = max(len(terms) - MOST_SHOWN, 0)
-    if hidden:
-        terms = sorted(terms, key=lambda term: -abs(term[1]))[:MOST_SHOWN]
-    print("\nCoefficients" + f" (without the {hidden} smallest, which --json gives)" * bool(hidden))
-    terms.append(("(intercept)", summary["b"]))
-    print_columns([(f"  {name}", f"{value: .7g}") for name, value in terms])
+    if table:
+        print("\n" + as_text(table.parts()))
+    else:
+        show_coefficients(summary)
     print()
     print_columns(
         [

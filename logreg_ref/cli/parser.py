@@ -13,10 +13,14 @@ EXAMPLES = {
     "fit": """\
   logreg-ref fit examples/iris.csv --target species -o model.json
   logreg-ref fit examples/penguins.csv --target sex --drop-missing --standardize --lam cv
+  logreg-ref fit examples/beetles.csv --target killed --trials exposed --lam 0 --summary
   logreg-ref fit train.libsvm --lam 0.1 --json""",
     "predict": """\
   logreg-ref predict model.json new.csv
   logreg-ref predict model.json new.csv --keep id -o scores.csv""",
+    "evaluate": """\
+  logreg-ref evaluate model.json held_out.csv
+  logreg-ref evaluate model.json held_out.csv --threshold 0.2 --json""",
     "certify": """\
   logreg-ref certify model.json examples/iris.csv
   logreg-ref certify theirs.json data.csv --target y --lam 0.5
@@ -75,12 +79,21 @@ def make_parser() -> argparse.ArgumentParser:
     add("--solver", choices=["auto", "gd", "lbfgs", "newton"], default="auto")
     add("--tol", type=float, help="the relative error at which to stop (1.2e-7)")
     add("--max-iter", type=int, metavar="N", help="fail after this many iterations")
+    add("--summary", action="store_true", help="show standard errors, intervals and odds ratios")
+    add("--fill-missing", action="store_true", help="fill gaps with the mean, and mark them")
+    add("--baseline", action="append", default=[], metavar="COL=LEVEL", help="a reference level")
     add("--trace", action="store_true", help="print each iteration")
     add("--json", action="store_true", help="print the summary as JSON")
 
     add = command("predict", "score a file with a model", "model", "data").add_argument
     add("-o", "--output", metavar="FILE", help="write the CSV here, not to standard output")
     add("--keep", **NAMES, help="carry these columns through")
+    add("--blank", action="store_true", help="give an empty result for a row that cannot be scored")
+    threshold(add)
+
+    add = command("evaluate", "judge a model on labelled data", "model", "data").add_argument
+    threshold(add)
+    add("--json", action="store_true", help="print the result as JSON")
 
     summary = "prove how far a model is from the optimum"
     add = command("certify", summary, "model", "data").add_argument
@@ -153,6 +166,11 @@ def file_options(add: Any, training: bool) -> None:
         add("--target", metavar="COL", help="the column to predict (LIBSVM files need none)")
         add("--positive", metavar="LABEL", help="the label of class 1 (the one that sorts last)")
         add("--weight", metavar="COL", help="a column that says how many times each row counts")
+        add(
+            "--trials",
+            metavar="COL",
+            help="a column of trials, of which the target counts successes",
+        )
         add("--categorical", **NAMES, help="treat these columns' values as categories")
     add("--columns", **NAMES, help="use only these columns")
     add("--drop", **NAMES, help="leave out these columns")
@@ -173,6 +191,11 @@ def file_options(add: Any, training: bool) -> None:
     )
     if training:
         add("--width", type=int, metavar="K", help="LIBSVM: the number of columns (the last used)")
+
+
+def threshold(add: Any) -> None:
+    text = "predict the positive label from this probability up (0.5)"
+    add("--threshold", type=float, default=0.5, metavar="P", help=text)
 
 
 def departures(add: Any, standardize: bool = True) -> None:

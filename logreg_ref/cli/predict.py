@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import contextlib
 import csv
+import math
 import re
+import sys
 from argparse import Namespace
 
 from ..data.files.scoring import Scoring
 from ..data.numbers import NUMBER
 from ..model import load
 from ..reference import sigmoid
-from .common import check_output, output, progress_line, reading, say_dropped
+from ..statistics.quality import check_threshold
+from .common import check_output, output, progress_line, reading, say_dropped, say_unseen
 
 
 def run(args: Namespace) -> int:
     check_output(args.output, args.model, args.data)
     model = load(args.model)
+    threshold = check_threshold(args.threshold)
     labels = [as_text(str(label)) for label in model.labels]
     header = [[*map(as_text, args.keep), "probability", "prediction"]]
     with contextlib.ExitStack() as stack:
@@ -28,9 +32,14 @@ def run(args: Namespace) -> int:
             writer.writerows(header)  # only now, so that a file refused at once prints nothing
             header = []
             kept = [map(as_text, column) for column in carried]
-            writer.writerows(zip(*kept, map(sigmoid, logits), [labels[z >= 0] for z in logits]))
+            found = [None if math.isnan(z) else sigmoid(z) for z in logits]
+            classes = [None if p is None else labels[p >= threshold] for p in found]
+            writer.writerows(zip(*kept, found, classes))
         writer.writerows(header)
     say_dropped(scoring.dropped)
+    say_unseen(scoring.unseen)
+    if scoring.blank:
+        print(f"logreg-ref: left {scoring.blank} of the rows blank", file=sys.stderr)
     return 0
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from .. import reference
+from ..data.matrices import negated, stacked
 from ..reference import ConvergenceError
 from ..reference.certificate import certify
 from ..reference.formulas import Block
@@ -86,17 +87,7 @@ def mirrored(X: Rows, y: Sequence[int], c: list[float]) -> tuple[Rows, list[int]
     At b = 0 the loss is what it was, and it is now even in b. So this is the fit with no intercept.
     """
     labels = [*y, *(1 - label for label in y)]
-    return with_negatives(X), labels, [ci / 2 for ci in c] * 2
-
-
-def with_negatives(X: Any) -> Any:
-    """Lists, a dense array or a sparse one, above their own negatives."""
-    if isinstance(X, list):
-        return X + [[-x for x in row] for row in X]
-    import numpy as np
-    from scipy import sparse
-
-    return sparse.vstack([X, -X], "csr") if sparse.issparse(X) else np.vstack([X, -X])
+    return stacked(X, negated(X)), labels, [ci / 2 for ci in c] * 2
 
 
 def solve(aim: Aim, request: Request, prove: bool) -> list[float] | NoOptimum:

@@ -6,10 +6,10 @@ import math
 from collections.abc import Iterator
 
 from .. import backends, evaluation
-from ..api import Method, fit_dataset
 from ..data.dataset import Dataset
 from ..data.schema import Schema
 from ..evaluation import Penalty
+from ..fitting import Method, solve
 from ..model import Model
 from ..reference import ConvergenceError, InputError
 from .aims import Aim, aim_of, as_reply, from_reply, mirrored
@@ -71,7 +71,7 @@ class OwnData:
 
     def optimum(self, variant: Variant) -> list[float]:
         aim = self.aim(variant)
-        model = fit_dataset(*self.posed(aim), Method(self.backend))
+        _, model = solve(*self.posed(aim), Method(self.backend))
         return as_reply(variant, self.y, [*model.w, model.b if aim.has_intercept else 0.0])
 
     def changed_rows(self, theta: list[float], other: list[float]) -> int:

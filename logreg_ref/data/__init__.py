@@ -4,6 +4,7 @@ A source only hands over cells:
 
     table       what every source looks like: names, and batches of cells
     rows        lists of rows             frames      pandas, Polars and Arrow
+    arrays      NumPy arrays
     files/      delimited text, Parquet and LIBSVM
 
 The schema says what they mean:
@@ -17,7 +18,8 @@ These steps lead from the one to the other, and then to a `dataset`:
     learning    a first table: its kinds of column, `levels`, and `suspects` such as ids
     encoding    a later table, under a schema that is known
     screening   each column's faults, for one `report`
-    design      the matrix of features
+    design      the matrix of features, after `filling` any gaps
+    answers     labels or counts, from the `targets`
     centres     their means
     labels      any two labels as the classes 0 and 1
     memory      the whole way, for arguments given in Python

@@ -20,25 +20,37 @@ class Column(NamedTuple):
 
     A `baseline` is one more known level, with no weight: without a penalty, an indicator for every
     level would be collinear with the intercept. `spellings` pairs each other way in which the
-    training data wrote a level with that level.
+    training data wrote a level with that level. `reference` is the level that the user chose as
+    the baseline, which a summary uses even where every level has a weight.
+
+    A column that `fills` takes gaps: a number is then `fill`. If training had gaps, the column
+    `marks_gaps` with one more indicator, which comes last.
     """
 
     name: str
     levels: tuple[str, ...] | None = None
     baseline: str | None = None
     spellings: tuple[tuple[str, str], ...] = ()
+    reference: str | None = None
+    fills: bool = False
+    fill: float = 0.0
+    marks_gaps: bool = False
 
     @property
     def width(self) -> int:
         """How many weights it has."""
-        return 1 if self.levels is None else len(self.levels)
+        return (1 if self.levels is None else len(self.levels)) + self.marks_gaps
 
     @property
     def features(self) -> list[str]:
         """A name for each of its weights."""
-        if self.levels is None:
-            return [self.name]
-        return [f"{self.name}={level}" for level in self.levels]
+        own = [self.name] if self.levels is None else [f"{self.name}={v}" for v in self.levels]
+        return [*own, f"{self.name} (missing)"] if self.marks_gaps else own
+
+    @property
+    def takes_new_levels(self) -> bool:
+        """Under a penalty, the best weight for a level with no rows is exactly zero."""
+        return self.fills and self.baseline is None
 
 
 BASELINE = -1  # in place of an indicator's position

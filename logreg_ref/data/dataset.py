@@ -7,13 +7,22 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .. import backends
 from ..reference import InputError
+from . import matrices, vectors
 from .columns import Column
 from .labels import Labels
+from .names import shown
 from .schema import Schema
 
 if TYPE_CHECKING:
     from .design import Matrix
     from .vectors import Vector
+
+
+class Binomial(NamedTuple):
+    """For successes out of trials: two sums over the rows that no coefficient changes."""
+
+    log_ways: float  # to choose the successes
+    least_loss: float  # of a model that gives each row its own share of them
 
 
 class Dataset(NamedTuple):
@@ -25,6 +34,8 @@ class Dataset(NamedTuple):
     weights: Vector | None
     labels: Labels
     dropped: int = 0  # rows of the source that are not here
+    unseen: int = 0  # rows with a level that the model has not seen
+    binomial: Binomial | None = None  # if so, each row of the source is here twice
 
     def arguments(self, backend: str) -> tuple[Matrix, Vector, Vector | None]:
         """X, y and the weights, as that backend reads them."""
@@ -39,12 +50,12 @@ class Dataset(NamedTuple):
         """
         if lam != 0 or not any(map(lacks_a_baseline, self.schema.columns or ())):
             return self
-        totals = iter(self.column_totals())
+        totals = iter(matrices.column_totals(self.X, self.counts()))
         chosen = {}
         for column in self.schema.columns or ():
             own = [next(totals) for _ in range(column.width)]
             if column.levels and lacks_a_baseline(column):
-                chosen[column.name] = [level for level, n in zip(column.levels, own) if n]
+                chosen[column.name] = baseline_first(column, own)
         return self.with_baselines(chosen)
 
     def with_baselines(self, chosen: Mapping[str, list[str]]) -> Dataset:
@@ -58,6 +69,7 @@ class Dataset(NamedTuple):
             if column.levels and column.name in chosen:
                 place = {level: start + k for k, level in enumerate(column.levels)}
                 kept += [place[level] for level in chosen[column.name][1:]]
+                kept += [start + column.width - 1] * column.marks_gaps
                 columns.append(with_baseline(column, chosen[column.name]))
             else:
                 kept += range(start, start + column.width)
@@ -65,18 +77,42 @@ class Dataset(NamedTuple):
             start += column.width
         if not kept:
             raise InputError("every column has only one level, which leaves nothing to fit")
-        X = (
-            [[row[k] for k in kept] for row in self.X]
-            if isinstance(self.X, list)
-            else self.X[:, kept]
-        )
-        return self._replace(schema=self.schema._replace(columns=tuple(columns)), X=X)
+        schema = self.schema._replace(columns=tuple(columns))
+        return self._replace(schema=schema, X=matrices.only_columns(self.X, kept))
 
-    def column_totals(self) -> list[float]:
-        weights = [1.0] * len(self.y) if self.weights is None else self.weights
-        if isinstance(self.X, list):
-            return [sum(c * x for c, x in zip(weights, column)) for column in zip(*self.X)]
-        return list(self.X.T @ backends.load_numpy().as_vector(weights, "sample_weight"))
+    def refilled(self, weights: Vector) -> Dataset:
+        """With its numeric gaps filled by the means under other `weights`, such as a fold's."""
+        columns = self.schema.columns or ()
+        if not any(column.marks_gaps and column.levels is None for column in columns):
+            return self
+        totals, total = matrices.column_totals(self.X, weights), vectors.total(weights)
+        additions = []
+        start = 0
+        for column in columns:
+            if column.marks_gaps and column.levels is None:
+                gaps = totals[start + 1]
+                present = totals[start] - gaps * column.fill
+                mean = present / (total - gaps) if gaps < total else 0.0
+                additions.append(matrices.Addition(start, start + 1, mean - column.fill))
+            start += column.width
+        return self._replace(X=matrices.with_additions(self.X, additions))
+
+    def counts(self) -> Vector:
+        return [1.0] * len(self.y) if self.weights is None else self.weights
+
+    def class_weights(self) -> list[float]:
+        """What the negative rows count for, and the positive ones."""
+        if vectors.is_plain(self.y):
+            return vectors.tally(self.y, 2, backends.as_lists(self.weights))
+        return vectors.tally(self.y.astype(int), 2, self.weights)
+
+
+def baseline_first(column: Column, counts: list[float]) -> list[str]:
+    """The levels that count for something, with the one that the user chose in front."""
+    levels = [level for level, count in zip(column.levels or (), counts) if count]
+    if not levels or column.reference not in (None, *levels):
+        raise InputError(f"the baseline of {shown(column.name)} is in no row that has any weight")
+    return sorted(levels, key=lambda level: level != column.reference)
 
 
 def lacks_a_baseline(column: Column) -> bool:
@@ -86,4 +122,4 @@ def lacks_a_baseline(column: Column) -> bool:
 def with_baseline(column: Column, levels: list[str]) -> Column:
     known = set(levels)
     spellings = tuple((text, level) for text, level in column.spellings if level in known)
-    return Column(column.name, tuple(levels[1:]), levels[0], spellings)
+    return column._replace(levels=tuple(levels[1:]), baseline=levels[0], spellings=spellings)

@@ -10,6 +10,7 @@ from ..reference import InputError
 from ..reference.checks import check_size
 from .columns import BASELINE, Column, Levels
 from .encoding import indicators
+from .filling import filled
 from .table import Batch
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ def design_matrix(
     columns: Sequence[Column], positions: list[int], batch: Batch, as_array: bool
 ) -> Matrix:
     """`positions` says where in the screened `batch` each of the `columns` is."""
+    columns, positions, batch = filled(columns, positions, batch)
     if not as_array:
         return design_lists(columns, positions, batch)
     if all(column.levels is None for column in columns):

@@ -43,10 +43,13 @@ class Encoder:
 
     def check(self, screening: Screening, weights: Vector | None = None) -> None:
         """As `Learner.check`, though weights make no difference here."""
-        for j in self.numeric:
-            screening.check_numbers(j)
-        for j, levels in self.levels.items():
-            check_levels(screening, j, levels)
+        for j, column in zip(self.positions, self.inputs):
+            if column.fills:
+                screening.filled.add(j)
+            if column.levels is None:
+                screening.check_numbers(j)
+            else:
+                check_levels(screening, j, self.levels[j], column.takes_new_levels)
 
     def columns(self, batch: Batch, weights: Vector | None) -> Sequence[Column]:
         """As `Learner.columns`, though they were known all along."""
@@ -100,7 +103,7 @@ def is_laid_out_as_in_training(schema: Schema, names: list[str], table: Table) -
     return width == source.width or lacks_only_the_target
 
 
-def check_levels(screening: Screening, j: int, levels: Levels) -> None:
+def check_levels(screening: Screening, j: int, levels: Levels, takes_new: bool) -> None:
     column = screening.batch.texts[j]
     present = screening.check_texts(j, levels.by_text)
     unknown = [cell for cell in present if levels.find(cell) is None]
@@ -111,11 +114,14 @@ def check_levels(screening: Screening, j: int, levels: Levels) -> None:
         hint = suggest(level_text(cell), list(levels.by_text))
         return f"{shown(cell)} is not a level that the model was fitted on. {hint}"
 
-    screening.add(j, column.rows_of(unknown), complaint)
+    if takes_new:
+        screening.unseen.update(column.rows_of(unknown))
+    else:
+        screening.add(j, column.rows_of(unknown), complaint)
 
 
 def indicators(levels: Levels, column: Coded) -> Integers:
     """For each row of a screened column, the position of its level's indicator."""
     found = (levels.find(c) if isinstance(c, (str, int, float)) else None for c in column.cells)
-    # A cell that names no level is in no row that remains.
+    # A cell that names no level, such as a gap that is filled, sets no indicator.
     return vectors.looked_up([BASELINE if k is None else k for k in found], column.codes)

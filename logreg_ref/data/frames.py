@@ -12,6 +12,7 @@ from narwhals.exceptions import DuplicateError
 from numpy.typing import NDArray
 
 from ..reference import InputError
+from .arrays import numbers_in
 from .rows import coded_from, numbers_from
 from .table import DATES, PREVIEW, Batch, Cell, Coded, Numbers, Table, Unusable, as_cell, recoded
 
@@ -165,11 +166,7 @@ def as_numbers(series: Series) -> Numbers:
         return Numbers(np.full(len(series), np.nan), {DATES: list(range(len(series)))})
     if not is_numeric(series.dtype):
         return numbers_from(series.to_list())
-    values = np.asarray(series.cast(nw.Float64).to_numpy(), float)
-    odd: dict[Cell, list[int]] = {}
-    for row in np.flatnonzero(~np.isfinite(values)).tolist():
-        odd.setdefault(as_cell(values[row]), []).append(row)
-    return Numbers(values, odd)
+    return numbers_in(np.asarray(series.cast(nw.Float64).to_numpy(), float))
 
 
 def as_coded(series: Series) -> Coded:

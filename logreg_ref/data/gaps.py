@@ -10,14 +10,17 @@ USUAL_WORDS = ("NA", "N/A", "NaN", "NULL", "?", "#N/A", "<NA>", "\\N")
 
 
 class Gaps:
-    """A frame has nulls of its own, so only in a text file do the usual words stand for a gap."""
+    """A frame has nulls of its own, so the usual words stand for a gap only in a text file.
+
+    A model that was fitted on one takes them so from any source.
+    """
 
     def __init__(self, source: Source, is_text: bool) -> None:
         listed = source.missing
         self.listed = {word.casefold() for word in listed or ()}
         self.numbers = source.missing_numbers
         self.presumed: set[str] = set()
-        if is_text:
+        if is_text or source.separator is not None:
             usual = USUAL_WORDS if listed is None else ()
             self.presumed = {"", *(word.casefold() for word in usual)}
 

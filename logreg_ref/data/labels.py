@@ -70,8 +70,8 @@ def third_label(third: Label, found: list[Label]) -> str:
     numbers = [as_number(label) for label in found]
     if all(number is not None and 0 <= number <= 1 for number in numbers):
         return (
-            f"the target holds proportions, not two labels: {listing(found)}. Give each row twice, "
-            "with the labels 1 and 0, and weigh the two by the numbers of successes and of failures"
+            f"the target holds proportions, not two labels: {listing(found)}. Give the number of "
+            "successes as the target, and the number of trials with --trials or `trials`"
         )
     if len(found) == 3:
         others = " and ".join(

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Collection
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
+from ..reference import InputError
 from . import suspects, vectors
-from .columns import Column, level_text
+from .columns import Column, Levels, level_text
+from .filling import with_fill
 from .gaps import Gaps
 from .levels import learn_levels
-from .names import shown
+from .names import shown, suggest
 from .numbers import readings, truth_of
 from .report import Remedy
 from .screening import Screening
@@ -21,31 +23,32 @@ if TYPE_CHECKING:
     from .vectors import Vector
 
 
+class Wishes(NamedTuple):
+    """What the user has said of a table's columns, each by its position."""
+
+    categorical: Collection[int] = ()
+    vouched: Collection[int] = ()  # by naming them, so they are not ids
+    baselines: Mapping[int, str | float] = {}
+    fills: bool = False
+    mark_is_stated: bool = False
+    rows_are_groups: bool = False  # of trials, so a level may well have only one
+
+
 class Learner:
-    """Learns the columns at `positions`.
+    """Learns the columns at `positions`."""
 
-    The user has said that some are `categorical`, and has `vouched` for some by naming them.
-    """
-
-    def __init__(
-        self,
-        table: Table,
-        positions: list[int],
-        gaps: Gaps,
-        categorical: Collection[int] = (),
-        vouched: Collection[int] = (),
-        mark_is_stated: bool = False,
-    ) -> None:
+    def __init__(self, table: Table, positions: list[int], gaps: Gaps, wishes: Wishes) -> None:
         table.index.find_all([table.names[j] for j in positions])  # no name may come twice
         self.table = table
         self.positions = positions
         self.gaps = gaps
-        self.vouched = vouched
-        self.mark_is_stated = mark_is_stated
+        self.wishes = wishes
+        for j in set(wishes.baselines) - set(positions):
+            raise InputError(f"{shown(table.names[j])} is not a feature, so it has no baseline")
         self.categories: dict[int, list[Cell]] = {}
         for j in positions:
             declared = table.categories(j)
-            if declared is not None or j in categorical:
+            if declared is not None or j in wishes.categorical:
                 self.categories[j] = declared or []
         is_text = {j: j in self.categories or not self.starts_as_numbers(j) for j in positions}
         self.numeric = [j for j in positions if not is_text[j]]
@@ -59,13 +62,15 @@ class Learner:
             return True
         if not self.table.is_text:
             return False
-        if suspects.are_months(words) and not self.mark_is_stated:
+        if suspects.are_months(words) and not self.wishes.mark_is_stated:
             return False
         return any(map(readings, words))
 
     def check(self, screening: Screening, weights: Vector | None) -> None:
         batch = screening.batch
         copies = len(batch.places) if weights is None else vectors.total(weights)
+        if self.wishes.fills:
+            screening.filled.update(self.positions)
         for j in self.positions:
             if j in batch.numbers and self.turned_out_as_text(batch.numbers[j]):
                 batch.texts[j] = as_text(batch.numbers.pop(j))
@@ -82,7 +87,7 @@ class Learner:
         return has_no_number and any(not self.gaps.holds(word) for word in words)
 
     def check_not_an_id(self, screening: Screening, j: int) -> None:
-        if j in self.vouched or not suspects.is_id_name(self.table.names[j]):
+        if j in self.wishes.vouched or not suspects.is_id_name(self.table.names[j]):
             return
         values = screening.batch.numbers[j].values
         present = [value for value in values.tolist() if not math.isnan(value)]
@@ -101,6 +106,8 @@ class Learner:
             return
         counts = dict(zip(column.cells, vectors.tally(column.codes, len(column.cells))))
         rows = int(sum(counts[cell] for cell in present))
+        if self.wishes.rows_are_groups:
+            rows = max(rows, int(copies))
         suspicion = suspects.doubt_categories(list(map(level_text, present)), rows, copies)
         if suspicion:
             doubted, why = set(suspicion.texts), suspicion.complaint
@@ -110,12 +117,26 @@ class Learner:
 
     def columns(self, batch: Batch, weights: Vector | None) -> tuple[Column, ...]:
         """From the rows that passed screening."""
-        return tuple(
-            Column(self.table.names[j])
-            if j in batch.numbers
-            else learn_levels(self.table.names[j], batch.texts[j], self.categories.get(j), weights)
-            for j in self.positions
-        )
+        return tuple(self.column(batch, j, weights) for j in self.positions)
+
+    def column(self, batch: Batch, j: int, weights: Vector | None) -> Column:
+        column = Column(self.table.names[j])
+        if j not in batch.numbers:
+            column = learn_levels(column.name, batch.texts[j], self.categories.get(j), weights)
+        if j in self.wishes.baselines:
+            column = column._replace(reference=named_level(column, self.wishes.baselines[j]))
+        return with_fill(column, batch, j, weights) if self.wishes.fills else column
+
+
+def named_level(column: Column, wanted: str | float) -> str:
+    name = shown(column.name)
+    if column.levels is None:
+        raise InputError(f"{name} is numeric, so it has no baseline. Declare it categorical")
+    position = Levels(column).find(wanted)
+    if position is None:
+        hint = suggest(level_text(wanted), column.levels)
+        raise InputError(f"{name} has no level {shown(wanted)} to be its baseline. {hint}")
+    return column.levels[position]
 
 
 def as_text(column: Numbers) -> Coded:

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import backends
 from ..reference import InputError
-from ..reference.checks import check_length, check_weights
+from ..reference.checks import check_length, check_vector, check_weights
+from .answers import Answers, complaint_about, counted_answers
 from .dataset import Dataset
 from .design import design_matrix, wants_arrays
 from .encoding import Encoder, data_columns
 from .gaps import Gaps
 from .labels import Expected, check_label
-from .learning import Learner
+from .learning import Learner, Wishes
+from .names import shown
 from .rows import Rows
 from .schema import Schema, Source
 from .screening import Screening
-from .table import Table
+from .table import Table, as_cell
 from .targets import classes_of
 
 if TYPE_CHECKING:
@@ -30,57 +32,63 @@ Given = Any
 FRAME_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals", "modin", "cudf")
 
 
-class Answers(NamedTuple):
-    y: Vector
-    weights: Vector | None
-    ranking: Sequence[object]
+class Labelled(NamedTuple):
+    """As the user passed them. With `trials`, y counts the successes among those."""
+
+    X: Given
+    y: Given
+    sample_weight: Given = None
+    trials: Given = None
+
+
+class Meaning(NamedTuple):
+    """The keywords of `fit` that say what the data means."""
+
+    positive: object = None
+    categorical: Sequence[str | int] = ()
+    baseline: Mapping[str | int, object] | None = None
+    missing: str = "error"
 
 
 def learn_dataset(
-    X: Given,
-    y: Given,
-    sample_weight: Given = None,
-    positive: object = None,
-    categorical: Sequence[str | int] = (),
-    backend: str = "auto",
+    given: Labelled, meaning: Meaning | None = None, backend: str = "auto"
 ) -> Dataset:
     """Training data, with the schema that it shows."""
-    table = as_table(X, needs_reading=len(categorical) > 0 or starts_with_text(X))
-    answers = read_answers(table, y, sample_weight)
-    chosen = None if positive is None else check_label(positive)
-    classes, labels = classes_of(answers.y, Expected(chosen, ranking=answers.ranking))
+    meaning = meaning or Meaning()
+    if meaning.missing not in ("error", "fill"):
+        raise InputError(f"missing is {shown(meaning.missing)}, but must be 'error' or 'fill'")
+    has_wishes = len(meaning.categorical) > 0 or meaning.baseline or meaning.missing == "fill"
+    table = as_table(given.X, needs_reading=bool(has_wishes) or starts_with_text(given.X))
+    chosen = None if meaning.positive is None else check_label(meaning.positive)
+    answers = read_answers(table, given, Expected(chosen))
     if table is None:
-        return Dataset(Schema(), X, classes, answers.weights, labels)
+        return answers.dataset(Schema(), given.X)
 
     positions = data_columns(table)
     if not positions:
         raise InputError("X has no columns")
     source = Source(named=table.has_names)
     gaps = Gaps(source, is_text=False)
-    learner = Learner(table, positions, gaps, find_categorical(table, categorical))
+    learner = Learner(table, positions, gaps, wishes_of(table, meaning, given.trials is not None))
     (batch,) = table.batches(learner.numeric, learner.text)
     N = len(batch.places)
-    check_length(len(classes), N, "y")
-    weights = checked_weights(answers.weights, N)
+    check_length(len(answers.y), N, "y")
+    answers = answers._replace(weights=checked_weights(answers.weights, N))
     screening = Screening(table, batch, gaps, drop_missing=False, is_training=True)
-    learner.check(screening, weights)
+    learner.check(screening, answers.counts())
     batch = screening.complete_rows()
-    columns = learner.columns(batch, weights)
+    columns = learner.columns(batch, answers.counts())
     width = sum(column.width for column in columns)
     as_array = wants_arrays(N, width, backend, table.gives_arrays)
     X = design_matrix(columns, positions, batch, as_array)
-    return Dataset(Schema(columns, source), X, classes, weights, labels)
+    return answers.dataset(Schema(columns, source), X)
 
 
-def encode_dataset(
-    schema: Schema, width: int, expected: Expected, X: Given, y: Given, sample_weight: Given
-) -> Dataset:
+def encode_dataset(schema: Schema, width: int, expected: Expected, given: Labelled) -> Dataset:
     """Labelled data, as a model with this schema and `width` weights reads it."""
-    table = table_for(schema, width, X)
-    answers = read_answers(table, y, sample_weight)
-    classes, labels = classes_of(answers.y, expected._replace(ranking=answers.ranking))
-    features = X if table is None else encode_table(schema, width, table)
-    return Dataset(schema, features, classes, answers.weights, labels)
+    table = table_for(schema, width, given.X)
+    answers = read_answers(table, given, expected)
+    return answers.dataset(schema, given.X if table is None else encode_table(schema, width, table))
 
 
 def encode(schema: Schema, width: int, X: Given) -> Matrix:
@@ -128,9 +136,13 @@ def as_table(X: Given, needs_reading: bool, width: int = 1) -> Table | None:
         return None
     if is_array and not hasattr(X, "tolist"):
         raise InputError(
-            "a sparse or Dask array cannot hold levels or missing codes. "
+            "a sparse or Dask array cannot hold levels, gaps or missing codes. "
             "If X is a design matrix, score it with Model(model.w, model.b)"
         )
+    if is_matrix_of_numbers(X) and backends.numpy_installed():
+        from .arrays import ArrayTable
+
+        return ArrayTable(X)
     return Rows(backends.as_lists(X), width, is_array and backends.numpy_installed())
 
 
@@ -158,26 +170,59 @@ def starts_with_text(X: Given) -> bool:
     return any(isinstance(cell, str) for cell in X[0])
 
 
-def find_categorical(table: Table, categorical: Sequence[str | int]) -> set[int]:
-    """A frame's columns go by name, and those of rows by position."""
-    wanted = [categorical] if isinstance(categorical, str) else categorical
-    prefix = "" if table.has_names else "x"
-    names = [item if isinstance(item, str) else f"{prefix}{item}" for item in wanted]
-    return set(table.index.find_all(names))
+def wishes_of(table: Table, meaning: Meaning, has_trials: bool) -> Wishes:
+    def find(column: str | int) -> int:
+        """A frame's columns go by name, and those of rows by position."""
+        is_position = not isinstance(column, str) and not table.has_names
+        return table.index.find(f"x{column}" if is_position else str(column))
+
+    named = meaning.categorical
+    if not isinstance(meaning.baseline or {}, Mapping):
+        raise InputError("baseline must be a dict, from a column to one of its levels")
+    return Wishes(
+        categorical=set(map(find, [named] if isinstance(named, str) else named)),
+        baselines={
+            find(column): as_level(level) for column, level in (meaning.baseline or {}).items()
+        },
+        fills=meaning.missing == "fill",
+        rows_are_groups=has_trials,
+    )
 
 
-def read_answers(table: Table | None, y: Given, sample_weight: Given) -> Answers:
-    given = {"y": y, "sample_weight": sample_weight}
-    ranking: Sequence[object] = ()
+def as_level(value: object) -> str | float:
+    cell = as_cell(value)
+    return cell if isinstance(cell, (str, int, float)) else str(value)
+
+
+def read_answers(table: Table | None, labelled: Labelled, expected: Expected) -> Answers:
+    given = {name: value for name, value in labelled._asdict().items() if name != "X"}
     in_series = [name for name, value in given.items() if is_from_frame_library(value)]
     if in_series:
         frames = load_frames()
         series = {name: frames.as_series(given[name], name) for name in in_series}
         beside = {"X": table.frame} if isinstance(table, frames.Frame) else {}
         frames.check_aligned(beside | series)
-        ranking = frames.ranking(series["y"]) if "y" in series else ()
+        if "y" in series:
+            expected = expected._replace(ranking=frames.ranking(series["y"]))
         given |= {name: frames.as_vector(values, name) for name, values in series.items()}
-    return Answers(flattened(given["y"]), flattened(given["sample_weight"]), ranking)
+    y, weights, trials = map(flattened, given.values())
+    if trials is None:
+        classes, labels = classes_of(y, expected)
+        return Answers(classes, labels, weights)
+    successes, counts = checked_trials(backends.as_lists(y), backends.as_lists(trials))
+    return counted_answers(successes, counts, checked_weights(weights, len(counts)), expected)
+
+
+def checked_trials(y: Given, trials: Given) -> tuple[list[float], list[float]]:
+    """One number of trials serves for every row."""
+    successes = check_vector(y, "y", "row")
+    N = len(successes)
+    counts = check_vector(trials if hasattr(trials, "__len__") else [trials] * N, "trials", "row")
+    check_length(len(counts), N, "trials")
+    for row, pair in enumerate(zip(successes, counts)):
+        if complaint := complaint_about(*pair):
+            raise InputError(f"y, row {row}: {complaint}")
+    return successes, counts
 
 
 def flattened(values: Given) -> Given:

@@ -21,9 +21,13 @@ class Remedy(enum.Enum):
         "Fill it in, or leave out incomplete rows with --drop-missing",
         "Fill it in, or leave out incomplete rows",
     )
+    FILL = (
+        "Fill it in, or use --fill-missing, or leave out incomplete rows with --drop-missing",
+        "Fill it in, or use missing='fill', or leave out incomplete rows",
+    )
     SPARSE = (
-        "Leave the column out with --drop, or incomplete rows with --drop-missing",
-        "Fill it in, or leave the column out",
+        "Use --fill-missing, or leave the column out with --drop, or rows with --drop-missing",
+        "Use missing='fill', or leave the column out",
     )
     DROP = ("Leave it out with --drop", "Leave it out")
     WORD = (
@@ -77,14 +81,14 @@ def report(table: Table, batch: Batch, faults: list[Fault], stray_rows: list[str
 
 def way_round(table: Table, faults: list[Fault]) -> str:
     """The options that leave out whatever is at fault, where that can be left out."""
-    rows_only = (Remedy.NONE, Remedy.DROP_ROWS)
-    dropped = dict.fromkeys(f.column for f in faults if f.remedy not in rows_only)
+    gaps = (Remedy.DROP_ROWS, Remedy.FILL)
+    dropped = dict.fromkeys(f.column for f in faults if f.remedy not in (Remedy.NONE, *gaps))
     options = []
     if dropped:
         names = ",".join(as_list_item(table.names[j]) for j in dropped)
         joint = "=" if names.startswith("-") else " "
         options.append(f"--drop{joint}{shlex.quote(printable(names))}")
-    if any(f.remedy is Remedy.DROP_ROWS and f.column not in dropped for f in faults):
+    if any(f.remedy in gaps and f.column not in dropped for f in faults):
         options.append("--drop-missing")
     return " ".join(options)
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, Union
+from typing import NamedTuple
 
 from .columns import Column
 from .numbers import readings
-
-Term = Union[float, list[float]]
 
 
 class Source(NamedTuple):
@@ -23,6 +21,7 @@ class Source(NamedTuple):
     missing: tuple[str, ...] | None = None  # the words for a gap, if the user listed them
     decimal: str | None = None  # the decimal mark, and the separator that it came with
     separator: str | None = None
+    trials: str | None = None
 
     @property
     def missing_numbers(self) -> set[float]:
@@ -45,9 +44,13 @@ class Schema(NamedTuple):
         return any(column.levels is not None for column in self.columns or ())
 
     @property
+    def fills(self) -> bool:
+        return any(column.fills for column in self.columns or ())
+
+    @property
     def takes_matrices(self) -> bool:
         """Whether a matrix of numbers is its own design matrix."""
-        return not self.has_levels and not self.source.missing_numbers
+        return not self.has_levels and not self.fills and not self.source.missing_numbers
 
     def inputs(self, width: int) -> Sequence[Column]:
         """The columns of a model with `width` weights, made up if it has none."""
@@ -61,14 +64,23 @@ class Schema(NamedTuple):
         return [name for column in self.columns for name in column.features]
 
 
+class Term(NamedTuple):
+    """A column's weights. `Levels` positions index `of_levels`, which is None for a number."""
+
+    weight: float
+    of_levels: list[float] | None
+    of_gap: float  # that of its indicator, if it has one
+
+
 def terms(columns: Sequence[Column], w: Sequence[float]) -> list[Term]:
-    """For each column its weight or, if it is text, a list that `Levels` positions index."""
-    found: list[Term] = []
+    found = []
     start = 0
     for column in columns:
+        own = list(w[start : start + column.width])
+        of_gap = own.pop() if column.marks_gaps else 0.0
         if column.levels is None:
-            found.append(w[start])
+            found.append(Term(own[0], None, of_gap))
         else:
-            found.append([*w[start : start + column.width], 0.0])  # the last is at `BASELINE`
+            found.append(Term(0.0, [*own, 0.0], of_gap))  # the last is at `BASELINE`
         start += column.width
     return found

@@ -13,7 +13,7 @@ from .names import shown
 from .numbers import truth_of
 from .report import Fault, Remedy, place, report
 from .suspects import MAX_LEVELS
-from .table import Batch, Cell, Numbers, Table, Unusable
+from .table import Batch, Cell, Numbers, Table, Unusable, recoded
 
 
 class Screening:
@@ -29,6 +29,8 @@ class Screening:
         self.is_training = is_training
         self.faults: list[Fault] = []
         self.incomplete: set[int] = set()  # the rows to drop
+        self.filled: set[int] = set()  # the columns whose gaps are no fault
+        self.unseen: set[int] = set()  # the rows with a new level that the model takes
 
     def add(
         self,
@@ -60,6 +62,10 @@ class Screening:
             return next(odd, float(column.values[row]))
 
         self.add_gaps(j, sorted(gap_rows), cell_at, is_feature)
+        if j in self.filled and self.gaps.numbers:  # so that every gap is NaN
+            values = vectors.as_floats(column.values)
+            vectors.fill(values, gap_rows, math.nan)
+            self.batch.numbers[j] = Numbers(values, column.odd)
         can_drop = self.is_training and is_feature
         is_worded = any(isinstance(cell, str) for cell in words)
         remedy = Remedy.WORD if can_drop and is_worded else Remedy.NONE
@@ -100,6 +106,10 @@ class Screening:
                 present.append(cell)
         self.add_gaps(j, column.rows_of(missing), column.at, is_feature)
         self.add(j, column.rows_of(unusable), lambda row: self.not_a_number(column.at(row)))
+        if j in self.filled and missing:  # so that every gap is None
+            gaps = set(missing)
+            cells = [None if cell in gaps else cell for cell in column.cells]
+            self.batch.texts[j] = recoded(cells, column.codes)
         return present
 
     def add_gaps(
@@ -117,12 +127,19 @@ class Screening:
         if self.is_training and len(rows) == N > 1:
             remedy = Remedy.DROP if can_drop else Remedy.NONE
             self.add(j, rows, lambda _: "the column is empty in every row", remedy)
+        elif j in self.filled:
+            return
         elif self.drop_missing:
             self.incomplete.update(rows)
         elif can_drop and len(rows) > N / 2:  # dropping its rows would lose most of the data
             self.add(j, rows, complaint, Remedy.SPARSE)
         else:
-            self.add(j, rows, complaint, Remedy.DROP_ROWS)
+            self.add(j, rows, complaint, Remedy.FILL if can_drop else Remedy.DROP_ROWS)
+
+    def give_up_on_faults(self) -> None:
+        """Drop the rows that are at fault, in place of raising."""
+        for fault in self.faults:
+            self.incomplete.update(fault.rows)
 
     def complete_rows(self) -> Batch:
         """The batch without the rows that are to be dropped, unless any other is at fault."""

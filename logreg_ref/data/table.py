@@ -95,6 +95,7 @@ class Batch(NamedTuple):
     numbers: dict[int, Numbers]
     texts: dict[int, Coded]
     block: NDArray[np.float64] | None = None  # if any, its columns are those of `numbers`
+    broken: Sequence[int] = ()  # rows that do not fit the table, if it was asked to keep them
 
     def only(self, mask: bytearray) -> Batch:
         """The rows whose byte in `mask` is set. Their odd cells must have been dealt with."""
@@ -111,6 +112,7 @@ class Table(abc.ABC):
     is_file = False  # so advice names options of the command line
     is_text = False  # so numbers and gaps are spelled out
     gives_arrays = False  # so NumPy is in use already
+    keeps_blank_rows = False  # set it to have them in the batches
     has_names = True  # otherwise `names` are made up
 
     def __init__(self, name: str, names: list[str]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from array import array
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, Union
@@ -48,6 +49,40 @@ def fill(values: Floats, rows: list[int], value: float) -> None:
             values[row] = value
     else:
         values[rows] = value
+
+
+def as_floats(values: Vector) -> Floats:
+    """A copy."""
+    return array("d", values) if is_plain(values) else values.astype(float)
+
+
+def nan_marks(values: Floats) -> Floats:
+    return (
+        array("d", map(math.isnan, values))
+        if isinstance(values, array)
+        else as_floats(values != values)
+    )
+
+
+def without_nan(values: Floats, instead: float) -> Floats:
+    if isinstance(values, array):
+        return array("d", (instead if math.isnan(value) else value for value in values))
+    import numpy as np
+
+    return np.where(np.isnan(values), instead, values)
+
+
+def weighted_mean(values: Floats, weights: Vector | None) -> float:
+    """Of those that are not NaN; 0 if they have no weight."""
+    if isinstance(values, array):
+        c = itertools.repeat(1.0) if weights is None else weights
+        pairs = [(ci, value) for ci, value in zip(c, values) if not math.isnan(value)]
+        weight = math.fsum(ci for ci, _ in pairs)
+        return math.fsum(ci / weight * value for ci, value in pairs) if weight else 0.0
+    import numpy as np
+
+    counts = np.where(np.isnan(values), 0.0, 1.0 if weights is None else weights)
+    return float(counts / counts.sum() @ without_nan(values, 0.0)) if counts.any() else 0.0
 
 
 def distinct(codes: Integers) -> list[int]:

@@ -8,8 +8,12 @@ from collections.abc import Sequence
 from importlib import resources
 from string import Template
 
-from ..data.memory import Given, learn_dataset
+from ..data.dataset import Dataset
+from ..data.memory import Given, Labelled, Meaning, learn_dataset
+from ..data.schema import Schema
+from ..evaluation import Penalty
 from ..files import replacing
+from ..statistics.notes import intercept_notes
 from . import figures, paths
 from .lesson import Lesson, make_lesson
 
@@ -46,8 +50,14 @@ def explain(
     penalize_intercept: bool = True,
 ) -> Page:
     """The page for this data. `names` are the columns', and the rest is as in `fit`."""
-    data = learn_dataset(X, y, sample_weight, positive, categorical)
+    data = learn_dataset(Labelled(X, y, sample_weight), Meaning(positive, categorical))
     return page_for(make_lesson(data, lam, names, penalize_intercept), title)
+
+
+def notes(lesson: Lesson) -> list[str]:
+    *w, b = lesson.raw.optimum.theta
+    data = Dataset(Schema(), lesson.X, [label == 1 for label in lesson.y], lesson.c, (0, 1))
+    return intercept_notes(w, b, data, Penalty(lesson.lam, lesson.penalize_intercept), "reference")
 
 
 def page_for(lesson: Lesson, title: str) -> Page:
@@ -58,6 +68,7 @@ def page_for(lesson: Lesson, title: str) -> Page:
             title=html.escape(title),
             shape=f"{N} row{'s' * (N > 1)} and {K} column{'s' * (K > 1)}",
             cut=lesson.cut,
+            notes="".join(f"<p><b>Note:</b> {html.escape(note)}</p>" for note in notes(lesson)),
             lam=f"{lesson.lam:g}",
             penalty="‖w‖² + b²" if lesson.penalize_intercept else "‖w‖²",
             negative=html.escape(lesson.labels[0]),

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from ..data.names import shown
 from ..model import Model
 from ..reference import InputError
-from .inputs import Input, LevelInput, inputs_of, missing_numbers
+from .inputs import Input, LevelInput, inputs_of, missing_numbers, of_new_level
 from .scripts import listed
 from .single import Centred, centred, to_single
 
@@ -38,7 +38,7 @@ HEADER = """\
 
 static const {real} {name}_weights[] = {{
 {weights}}};
-{centres}
+{centres}{fills}
 static inline const char *{name}_column(int j) {{
     static const char *const names[] = {{
 {names}    }};
@@ -87,6 +87,12 @@ static const float {name}_centres[] = {{
 {centres}}};
 """
 
+FILLS = """
+/* What a gap adds to the logit in each column. Give a gap as NAN, or as NULL to {name}_level. */
+static const {real} {name}_gaps[] = {{
+{gaps}}};
+"""
+
 LEVELS = """
 /* Column j has the weights from {name}_first[j] up to {name}_first[j + 1]. A text column has one
    for each spelling of a level, and a numeric column has the level NULL. */
@@ -97,15 +103,25 @@ static const char *const {name}_levels[] = {{
 
 /* The value to put in row[j] for a level of a text column. */
 static inline {real} {name}_level(int j, const char *text) {{
+    if (!text) return NAN;
     for (long k = {name}_first[j]; k < {name}_first[j + 1]; k++) {{
         if ({name}_levels[k] && !strcmp({name}_levels[k], text))
             return ({real})(k - {name}_first[j]);
     }}
-    return NAN;
+    return {unseen};
 }}
 """
 
-GAP = "        if ({is_number}row[j] == {code}) return NAN; /* this number stands for no value */\n"
+REFUSE_GAP = "        if ({test}) return NAN; /* this number stands for no value */\n"
+FILL_GAP = """\
+        if ({test}) {{
+            z += {name}_gaps[j];
+            continue;
+        }}
+"""
+NEW_LEVEL = (
+    "        if ({name}_levels[{name}_first[j]] && row[j] == -1) continue; /* a new level */\n"
+)
 PLAIN_TERM = "        z += {name}_weights[j] * {value};"
 MIXED_TERM = """\
         const long first = {name}_first[j], count = {name}_first[j + 1] - first;
@@ -128,6 +144,12 @@ def weight_table(column: Input) -> Mapping[str | None, float]:
     if isinstance(column, LevelInput):
         return dict(column.by_text.items())
     return {None: column.weight}
+
+
+def shifted_gap(column: Input, centre: float | None) -> float:
+    """What a gap adds, where the intercept has taken up the term of the column's centre."""
+    weight = 0.0 if isinstance(column, LevelInput) else column.weight
+    return (column.of_gap or 0.0) - weight * (centre or 0.0)
 
 
 def comment(note: str) -> str:
@@ -158,10 +180,19 @@ def to_c(model: Model, single: bool, name: str) -> str:
         first=listed(list(map(str, itertools.accumulate(map(len, tables), initial=0)))),
         levels=listed(["NULL" if k is None else string(k) for t in tables for k in t]),
         real=real,
+        unseen="-1" if model.schema.fills else "NAN",
     )
     centres = CENTRES.format(name=name, centres=listed(list(map(literal, shift.centres))))
+    gaps = [shifted_gap(c, centre) for c, centre in itertools.zip_longest(columns, shift.centres)]
+    fills = FILLS.format(name=name, real=real, gaps=listed(list(map(literal, gaps))))
     is_number = f"!{name}_levels[{name}_first[j]] && " if has_levels else ""
-    gaps = [GAP.format(is_number=is_number, code=literal(v)) for v in missing_numbers(model)]
+    tests = [f"{is_number}row[j] == {literal(code)}" for code in missing_numbers(model)]
+    if model.schema.fills:
+        checks = [FILL_GAP.format(test=test, name=name) for test in ["isnan(row[j])", *tests]]
+    else:
+        checks = [REFUSE_GAP.format(test=test) for test in tests]
+    if of_new_level(columns) is not None:
+        checks.append(NEW_LEVEL.format(name=name))
     value = f"(row[j] - {name}_centres[j])" if single else "row[j]"
     parts = {
         "name": name,
@@ -172,8 +203,9 @@ def to_c(model: Model, single: bool, name: str) -> str:
         "names": listed([string(column.name) for column in columns], " " * 8),
         "weights": listed([literal(weight) for table in tables for weight in table.values()]),
         "centres": centres if single else "",
+        "fills": fills if model.schema.fills else "",
         "levels": levels if has_levels else "",
-        "term": "".join(gaps)
+        "term": "".join(checks)
         + (MIXED_TERM if has_levels else PLAIN_TERM).format(name=name, value=value),
         "b": literal(shift.b),
         "negative": string(model.labels[0]),

@@ -8,9 +8,9 @@ from typing import Union
 from ..data.labels import Label
 from ..data.numbers import EXACT_WHOLE, TRUTH
 from ..model import Model
-from .inputs import Input, NumberInput, inputs_of, missing_numbers
+from .inputs import Input, NumberInput, gap_words, inputs_of, missing_numbers, of_new_level
 
-Value = Union[Label, dict[Label, float]]
+Value = Union[None, Label, dict[Label, float]]
 
 PYTHON = '''\
 """Logistic regression, exported by logreg_ref. A row holds the COLUMNS, in order."""
@@ -24,25 +24,38 @@ WEIGHTS = (
 {weights})
 INTERCEPT = {b}
 LABELS = {labels}  # negative, positive
-MISSING = {missing}  # numbers that stand for no value
+MISSING = {missing}  # what stands for no value, besides None and NaN
+# What a gap adds to the logit in each column, or None where it cannot be scored.
+GAPS = (
+{gaps})
+NEW_LEVEL = {new_level}  # the same for a level that training did not have
 TRUTH = {truth}
+
+
+def term(name, weight, gap, x):
+    """One cell's share of the logit."""
+    is_text = isinstance(weight, dict)
+    if isinstance(x, str) and not (is_text and x in weight):
+        x = x.strip()
+    if is_text and x in weight:
+        return weight[x]
+    if x is None or x != x or x in MISSING:
+        if gap is None:
+            raise ValueError("column %r is missing (%r)" % (name, x))
+        return gap
+    if not is_text:
+        return weight * TRUTH.get(x, x)
+    if NEW_LEVEL is None:
+        raise ValueError("column %r has no level %r" % (name, x))
+    return NEW_LEVEL
 
 
 def logit(row):
     if len(row) != len(COLUMNS):
         raise ValueError("a row needs %d values, not %d" % (len(COLUMNS), len(row)))
     z = 0.0
-    for name, weight, x in zip(COLUMNS, WEIGHTS, row):
-        if not isinstance(weight, dict):
-            if x in MISSING:
-                raise ValueError("column %r is missing (%r)" % (name, x))
-            z += weight * (TRUTH.get(x.strip(), x) if isinstance(x, str) else x)
-        elif x in weight:
-            z += weight[x]
-        elif isinstance(x, str) and x.strip() in weight:
-            z += weight[x.strip()]
-        else:
-            raise ValueError("column %r has no level %r" % (name, x))
+    for name, weight, gap, x in zip(COLUMNS, WEIGHTS, GAPS, row):
+        z += term(name, weight, gap, x)
     z += INTERCEPT
     if not math.isfinite(z):
         raise ValueError("a value is not finite, or is too large")
@@ -75,17 +88,24 @@ const WEIGHTS = [
 {weights}];
 const INTERCEPT = {b};
 export const LABELS = {labels}; // negative, positive
-const MISSING = {missing}; // numbers that stand for no value
+const MISSING = {missing}; // what stands for no value, besides null, undefined and NaN
+// What a gap adds to the logit in each column, or null where it cannot be scored.
+const GAPS = [
+{gaps}];
+const NEW_LEVEL = {new_level}; // the same for a level that training did not have
 const TRUTH = {truth};
 
-function levelTerm(weights, x) {{
-  const text = typeof x === "bigint" ? String(x) : x;
-  return weights.get(typeof text === "string" && !weights.has(text) ? text.trim() : text);
-}}
-
-function numberTerm(weight, x) {{
-  const value = typeof x === "string" ? TRUTH.get(x.trim()) : typeof x === "bigint" ? Number(x) : x;
-  return Number.isFinite(value) && !MISSING.includes(value) ? weight * value : undefined;
+// One cell's share of the logit, or null.
+function term(weight, gap, cell) {{
+  const isText = weight instanceof Map;
+  let x = typeof cell === "boolean" ? Number(cell) : cell;
+  if (typeof x === "bigint") x = isText ? String(x) : Number(x);
+  if (typeof x === "string" && !(isText && weight.has(x))) x = x.trim();
+  if (isText && weight.has(x)) return weight.get(x);
+  if (x === null || x === undefined || Number.isNaN(x) || MISSING.includes(x)) return gap;
+  if (isText) return NEW_LEVEL;
+  x = TRUTH.get(x) ?? x;
+  return Number.isFinite(x) ? weight * x : null;
 }}
 
 export function logit(row) {{
@@ -94,10 +114,9 @@ export function logit(row) {{
   }}
   let z = 0;
   WEIGHTS.forEach((weight, j) => {{
-    const x = typeof row[j] === "boolean" ? Number(row[j]) : row[j];
-    const term = weight instanceof Map ? levelTerm(weight, x) : numberTerm(weight, x);
-    if (term === undefined) throw new RangeError(`column ${{COLUMNS[j]}} cannot be ${{row[j]}}`);
-    z += term;
+    const share = term(weight, GAPS[j], row[j]);
+    if (share === null) throw new RangeError(`column ${{COLUMNS[j]}} cannot be ${{row[j]}}`);
+    z += share;
   }});
   z += INTERCEPT;
   if (!Number.isFinite(z)) throw new RangeError("a value is too large");
@@ -134,6 +153,10 @@ def weights_of(column: Input) -> Value:
     return dict([*column.by_text.items(), *column.by_value.items()])
 
 
+def missing_values(model: Model) -> list[Label]:
+    return [*missing_numbers(model), *gap_words(model)]
+
+
 def python_literal(value: Value) -> str:
     if isinstance(value, dict):
         pairs = (f"{python_literal(k)}: {python_literal(v)}" for k, v in value.items())
@@ -153,7 +176,9 @@ def to_python(model: Model) -> str:
         weights=listed([python_literal(weights_of(column)) for column in columns]),
         b=python_literal(model.b),
         labels="({}, {})".format(*map(python_literal, model.labels)),
-        missing="[" + ", ".join(map(python_literal, missing_numbers(model))) + "]",
+        missing="[" + ", ".join(map(python_literal, missing_values(model))) + "]",
+        gaps=listed([python_literal(column.of_gap) for column in columns]),
+        new_level=python_literal(of_new_level(columns)),
         truth=python_literal(dict(TRUTH.items())),
     )
 
@@ -174,6 +199,8 @@ def to_js(model: Model) -> str:
         weights=listed([js_literal(weights_of(column)) for column in columns], "  "),
         b=js_literal(model.b),
         labels="[{}, {}]".format(*map(js_literal, model.labels)),
-        missing=json.dumps(missing_numbers(model)),
+        missing="[" + ", ".join(map(js_literal, missing_values(model))) + "]",
+        gaps=listed([js_literal(column.of_gap) for column in columns], "  "),
+        new_level=js_literal(of_new_level(columns)),
         truth=js_literal(dict(TRUTH.items())),
     )

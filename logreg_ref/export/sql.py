@@ -9,7 +9,7 @@ from ..data.labels import Label
 from ..data.names import shown
 from ..model import Model
 from ..reference import InputError
-from .inputs import Input, LevelInput, inputs_of, missing_numbers
+from .inputs import Input, LevelInput, gap_words, inputs_of, missing_numbers
 
 GROUP = 50  # terms in one pair of brackets: SQLite refuses an expression 1,000 deep
 LONGEST_NAME = 63  # bytes: PostgreSQL cuts a longer one short
@@ -76,16 +76,28 @@ def literal(value: Label) -> str:
     return quoted(value, "'") if isinstance(value, str) else str(value).upper()
 
 
-def term(column: Input, missing: list[float]) -> str:
+def term(column: Input, missing: list[float], words: list[str]) -> str:
     # Qualified, because SQLite takes an unknown bare "name" for a string.
     cell = "t." + quoted(column.name, '"')
     text = f"CAST({cell} AS TEXT)"
     number = NUMBER.format(cell=cell, text=text)
+    is_gap = f"{cell} IS NULL"
     if isinstance(column, LevelInput):
-        return level_term(column, text, number)
-    for code in missing:
-        number = f"NULLIF({number}, {code!r})"
-    return f"{column.weight!r} * {number}"
+        value = level_term(column, text, number)
+    else:
+        if words:
+            is_gap += f" OR trim({text}) IN ({', '.join(map(literal, words))})"
+        is_gap += f" OR {text} = 'NaN'"
+        for code in missing:
+            is_gap += f" OR {number} = {code!r}"
+        for code in missing if column.of_gap is None else ():
+            number = f"NULLIF({number}, {code!r})"
+        value = f"{column.weight!r} * {number}"
+    if isinstance(column, LevelInput) and column.takes_new:
+        value = f"COALESCE({value}, 0)"
+    if column.of_gap is None:
+        return value
+    return f"CASE WHEN {is_gap} THEN {column.of_gap!r} ELSE {value} END"
 
 
 def level_term(column: LevelInput, text: str, number: str) -> str:
@@ -116,8 +128,8 @@ def to_sql(model: Model, table: str, keep: Sequence[str]) -> str:
     columns = inputs_of(model)
     check_distinct([column.name for column in columns])
     plus = "\n    + "
-    missing = missing_numbers(model)
-    terms = [term(column, missing) for column in columns]
+    missing, words = missing_numbers(model), gap_words(model)
+    terms = [term(column, missing, words) for column in columns]
     while len(terms) > GROUP:
         terms = [f"({plus.join(terms[i : i + GROUP])})" for i in range(0, len(terms), GROUP)]
     kinds = {float if type(label) is int else type(label) for label in model.labels}

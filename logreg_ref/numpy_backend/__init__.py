@@ -1,6 +1,7 @@
 """The same problem on arrays. It shares the reference's decisions, and none of its arithmetic.
 
     interface     the functions below
+    statistics    standard errors, and the sums that judge a model
     plan          which routes to try, given the data's shape; `tuning` has the thresholds
     solvers/      Newton's method, SciPy's L-BFGS-B, and shortcuts for tall and for wide data
     curvature/    two ways to Newton's step: a Cholesky factor, or conjugate gradients
@@ -14,6 +15,7 @@ from .arrays import as_matrix, as_vector, as_weights, column_means, first_labels
 from .certificate import certify
 from .interface import fit, gradient, objective
 from .scorer import Scorer
+from .statistics import score_sums, standard_errors
 
 __all__ = [
     "Scorer",
@@ -26,4 +28,6 @@ __all__ = [
     "fit",
     "gradient",
     "objective",
+    "score_sums",
+    "standard_errors",
 ]

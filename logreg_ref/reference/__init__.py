@@ -11,7 +11,7 @@ short files, best read in this order:
 They need only `linalg`, for vectors and for solving H d = -g. `safeguards/` wraps them so that they
 hold on hard data, and `interface` and `model` have the functions below. The rest is imported only
 when it is needed, to save memory: `stream` reads rows a block at a time, `modelfile` saves and
-loads, and `certificate` proves how accurate a fit is.
+loads, `uncertainty` gives standard errors, and `certificate` proves how accurate a fit is.
 """
 
 from .heap import preload, reserve

@@ -39,8 +39,9 @@ def from_fields(fields: "Value") -> "tuple[Vector, float, Fields]":
     if fields.pop("format") not in range(1, FORMAT + 1):
         raise ValueError(f"its format is not from 1 to {FORMAT}")
     for column in fields.get("columns") or ():
-        if column.get("levels") is not None:
-            raise ValueError(f"its column {column['name']} is text. Export it as Python instead")
+        if column.get("levels") is not None or column.get("fills"):
+            name = column["name"]
+            raise ValueError(f"its column {name} is text, or fills gaps. Export it as Python")
     if len(fields.get("labels", (0, 1))) != 2:
         raise ValueError("it needs two labels")
     return check_vector(fields.pop("w"), "w"), check_number(fields.pop("b"), "b"), fields

@@ -50,6 +50,8 @@ def c(model, rows, single=False):
 
     def cell(j, x):
         is_level = model.columns and model.columns[j].levels is not None
+        if x is None:
+            return f"model_level({j}, NULL)" if is_level else "NAN"
         return f"model_level({j}, {text(x)})" if is_level else repr(float(x))
 
     Path("model.h").write_text(export(model, "c", single=single), encoding="ascii")

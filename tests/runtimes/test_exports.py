@@ -272,3 +272,36 @@ def test_no_export_scores_a_missing_code(postgres, tmp_path, monkeypatch):
         scorers.python(model, rows, ["micropython"])
     with pytest.raises(AssertionError, match="RangeError"):
         scorers.js(model, rows)
+
+
+@settings(max_examples=10)
+@given(tables(gaps=True))
+def test_a_model_that_fills_gaps_scores_every_row_in_every_export(score, fitted, table):
+    model = fitted(table.csv(), *table.options(), "--fill-missing", target=None)
+    new = {"text": "unseen", "code": 7}
+    unseen = [new.get(kind, cell) for kind, cell in zip(table.kinds, table.rows[0])]
+    rows = [*table.rows, [None] * len(table.kinds), unseen]
+    assert_same(model, rows, score(model, rows))
+
+
+def test_missing_codes_and_words_are_gaps_in_every_export(score, fitted):
+    content = "x,c,sold\n1,a,0\n-999,b,1\n3,?,1\n4,a,1\n2,b,0\n"
+    model = fitted(content, "--fill-missing", "--missing=-999,?")
+    rows = [[-999.0, "a"], [1.0, "?"], [None, None]]
+    assert len(set(model.logit([*rows, [1.0, "new"]]))) == 4
+    assert_same(model, rows, score(model, rows))
+
+
+def test_without_a_penalty_an_export_takes_a_gap_but_no_new_level(query, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    model = lr.fit([["a"], ["a"], ["b"], ["b"], ["b"]], [0, 1, 0, 1, 1], 0, missing="fill")
+    rows = [["b"], [None], ["new"]]
+    logits = [math.log(2), 0, None]
+    assert [row[0] for row in query(model, rows)] == pytest.approx(logits, abs=1e-9)
+    Path("model.h").write_text(export(model, "c"))
+    Path("main.c").write_text("""#include "model.h"
+        int main(void) { double x[1] = {model_level(0, "new")}; return model_predict(x) != -1; }""")
+    scorers.run("gcc", "main.c", "-lm")
+    scorers.run("./a.out")
+    with pytest.raises(AssertionError, match="RangeError"):
+        scorers.js(model, rows)

@@ -163,3 +163,12 @@ def test_it_runs_on_an_emulated_microcontroller(chip, language):
     found = [struct.unpack(">f", bytes.fromhex(line))[0] for line in lines]
     assert found == pytest.approx(model.probability(rows), abs=1e-5)
     assert unseen == "ffffffff\n"
+
+
+def test_a_filled_gap_keeps_its_digits_in_single_precision():
+    X, y = sensor_rows("gps", 100, 3)
+    X = [[None if i % 9 == 0 else a, b] for i, (a, b) in enumerate(as_floats(X))]
+    model = lr.fit(X, y, standardize=True, missing="fill")
+    rows = [*X, [X[1][0], None]]
+    found = [p for _, p, _ in scorers.c(model, rows, single=True)]
+    assert found == pytest.approx(model.probability(rows), abs=1e-5)

@@ -26,6 +26,7 @@ class Delimited(Table):
 
     def __init__(self, text: Text, reading: Reading, hints: Hints, earlier: Source) -> None:
         self.text = text
+        self.keeps_broken = reading.blank
         self.progress = reading.progress
         self.layout = find_layout(text, hints)
         super().__init__(text.name, self.layout.names)
@@ -65,7 +66,9 @@ class Delimited(Table):
 
             if batch := read_batch(block, self.layout, marks, text):
                 return batch
-        records = read_records(block, self.text, self.layout)
+        records = read_records(
+            block, self.text, self.layout, self.keeps_blank_rows, self.keeps_broken
+        )
         self.blank_rows += records.blank
         return records.batch(marks, text)
 

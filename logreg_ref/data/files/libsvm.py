@@ -57,15 +57,24 @@ def is_libsvm(text: Text, if_only_labels: bool) -> bool:
 
 
 def rows(text: Text, base: int, width: int, reading: Reading) -> Iterator[Row]:
-    """Each row, with its indices as written, which must lie in the `width` from `base` on."""
+    """Each row, with its indices as written, which must lie in the `width` from `base` on.
+
+    With --blank, a row that cannot be read has a value of NaN.
+    """
     for block in text.blocks():
         for number, line in enumerate(io.StringIO(block.text), block.first_line):
             if words := words_of(line):
-                yield read_row(words, number, range(base, base + width), text.name)
+                try:
+                    yield read_row(words, number, range(base, base + width), text.name)
+                except InputError:
+                    if not reading.blank:
+                        raise
+                    yield Row(number, "" if ":" in words[0] else words[0], [base], [math.nan])
         reading.progress(f"reading line {text.lines_read:,}")
 
 
-def read_row(words: list[str], line: int, allowed: range, file: str) -> Row:
+def read_row(line_words: list[str], line: int, allowed: range, file: str) -> Row:
+    words = list(line_words)
     label = "" if ":" in words[0] else words.pop(0)
     if words and words[0].startswith("qid:"):
         del words[0]
@@ -136,7 +145,8 @@ class Sparse(Table):
 def libsvm_dataset(
     text: Text, reading: Reading, model_width: int | None, expected: Expected
 ) -> Dataset:
-    if reading.columns or reading.drop or reading.categorical or reading.weight:
+    named = (reading.columns, reading.drop, reading.categorical, reading.baseline)
+    if any(named) or reading.weight or reading.trials:
         raise InputError(f"{text.name} is a LIBSVM file, which has no named columns to choose from")
     base, width = reading.index_base, model_width or reading.width
     if width is not None and not 0 < width <= MAX_WIDTH:

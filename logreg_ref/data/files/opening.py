@@ -82,7 +82,7 @@ def gaps_in(table: Table, reading: Reading, schema: Schema) -> Gaps:
     decimal = reading.decimal or schema.source.decimal
     if isinstance(table, Delimited):
         decimal = table.marks.mark or decimal
-    return Gaps(Source(missing=reading.missing, decimal=decimal), table.is_text)
+    return Gaps(schema.source._replace(missing=reading.missing, decimal=decimal), table.is_text)
 
 
 def offered_columns(table: Table, reading: Reading, others: Collection[int] = ()) -> list[int]:

@@ -20,6 +20,10 @@ class Reading(NamedTuple):
     decimal: str | None = None
     missing: tuple[str, ...] | None = None
     drop_missing: bool = False
+    fill_missing: bool = False
+    blank: bool = False
+    trials: str | None = None
+    baseline: tuple[str, ...] = ()  # each is COLUMN=LEVEL
     target: str | None = None
     weight: str | None = None
     columns: tuple[str, ...] = ()
@@ -41,5 +45,6 @@ class Reading(NamedTuple):
             missing=source.missing if self.missing is None else self.missing,
             target=source.target if self.target is None else self.target,
             weight=source.weight if self.weight is None else self.weight,
+            trials=source.trials if self.trials is None else self.trials,
             index_base=source.index_base if self.index_base is None else self.index_base,
         )

@@ -24,6 +24,7 @@ class Records(NamedTuple):
     rows: list[list[str]]
     lines: list[int]  # on which they begin
     blank: int  # rows with nothing in any cell, which are not among `rows`
+    broken: list[int]
 
     def batch(self, marks: Mapping[int, str | None], text: Sequence[int]) -> Batch:
         """`marks` has the decimal mark of each numeric column."""
@@ -32,13 +33,15 @@ class Records(NamedTuple):
         for j in text:
             cells, codes = coded(self.column(j))
             texts[j] = recoded([str(cell).strip() for cell in cells], codes)
-        return Batch(self.lines, numbers, texts)
+        return Batch(self.lines, numbers, texts, broken=self.broken)
 
     def column(self, j: int) -> list[str]:
         return [row[j] for row in self.rows]
 
 
-def read_records(block: Block, text: Text, layout: Layout) -> Records:
+def read_records(
+    block: Block, text: Text, layout: Layout, keeps_blank: bool = False, keeps_broken: bool = False
+) -> Records:
     """A quoted cell may run on past the block, and its lines are then taken from `text`."""
     lines = io.StringIO(block.text).readlines()
     in_block = len(lines)
@@ -56,7 +59,8 @@ def read_records(block: Block, text: Text, layout: Layout) -> Records:
 
     source = reader(feed(), layout.separator)
     width, padding = len(layout.names), layout.padding()
-    rows, places, blank = [], [], 0
+    rows: list[list[str]] = []
+    places, broken, blank = [], [], 0
     while (done := source.line_num) < in_block:
         try:
             row = next(source)
@@ -69,15 +73,20 @@ def read_records(block: Block, text: Text, layout: Layout) -> Records:
                 'A cell that holds a quote must be in quotes, with its own doubled: "15"" screen"'
             )
         if not "".join(row).strip():
-            blank += len(row) > 1 or width == 1  # otherwise it is an empty line, and no row
-            continue
+            is_a_row = len(row) > 1 or width == 1  # otherwise it is only an empty line
+            if not (is_a_row and keeps_blank):
+                blank += is_a_row
+                continue
+            row = [""] * width
         if len(row) != width or padding:
             if not fits(row, layout.names, padding):
-                raise fault(wrong_width(row, layout))
+                if not keeps_broken:
+                    raise fault(wrong_width(row, layout))
+                broken.append(len(rows))
             row = (row + [""] * width)[:width]
         rows.append(row)
         places.append(block.first_line + done)
-    return Records(rows, places, blank)
+    return Records(rows, places, blank, broken)
 
 
 def fits(row: list[str], names: list[str], padding: list[int]) -> bool:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...reference import InputError
 from ...reference.linalg import dot
 from .. import vectors
+from ..columns import Levels
 from ..encoding import Encoder, indicators
-from ..report import place
-from ..schema import Schema, Term, terms
+from ..filling import Filled, filled
+from ..schema import Schema, terms
 from ..screening import Screening
 from ..table import Batch, Coded, Table, Unusable
 from . import libsvm
@@ -20,17 +21,19 @@ from .opening import gaps_in, offered_columns, open_data
 from .reading import Reading
 from .text import Text
 
+if TYPE_CHECKING:
+    from ..vectors import Integers
+
 SPARSE_BATCH = 1000  # rows
-OVERFLOW = "has values so large that its logit overflows"
 
 
 class Scores(NamedTuple):
-    logits: list[float]
+    logits: Sequence[float]  # NaN for a row that is to be left blank
     carried: list[list[str]]  # the kept columns
 
 
 class Scoring:
-    """Iterate for scores. Afterwards, `dropped` counts the rows that were left out."""
+    """Afterwards, it has counted the rows `dropped`, left `blank`, and with an `unseen` level."""
 
     def __init__(
         self, schema: Schema, w: list[float], b: float, reading: Reading, keep: Sequence[str]
@@ -40,7 +43,7 @@ class Scoring:
         self.b = b
         self.reading = reading.following(schema.source)
         self.keep = keep
-        self.dropped = 0
+        self.dropped = self.blank = self.unseen = 0
 
     def scores(self, path: str) -> Iterator[Scores]:
         with open_data(path, self.reading, self.schema) as data:
@@ -57,35 +60,61 @@ class Scoring:
         rows = libsvm.rows(text, base, len(self.w), self.reading)
         while batch := list(itertools.islice(rows, SPARSE_BATCH)):
             z = [dot([self.w[j - base] for j in row.indices], row.values) + self.b for row in batch]
-            if (i := first_overflow(z)) is not None:
-                raise InputError(f"{text.name}, line {batch[i].line} {OVERFLOW}")
+            self.check_finite(z, f"{text.name}, line", [row.line for row in batch])
             yield Scores(z, [[row.label for row in batch] for _ in self.keep])
 
     def of_table(self, table: Table) -> Iterator[Scores]:
         encoder = Encoder(self.schema, len(self.w), table, offered_columns(table, self.reading))
-        weights = dict(zip(encoder.positions, terms(encoder.inputs, self.w)))
         kept = table.index.find_all(self.keep)
-        for read in table.batches(encoder.numeric, list(dict.fromkeys([*encoder.text, *kept]))):
-            gaps = gaps_in(table, self.reading, self.schema)
-            screening = Screening(table, read, gaps, self.reading.drop_missing, is_training=False)
-            encoder.check(screening)
-            batch = screening.complete_rows()
-            self.dropped += len(read.places) - len(batch.places)
-            z = self.logits(encoder, weights, batch)
-            if (i := first_overflow(z)) is not None:
-                raise InputError(f"{table.name}, {place(table, batch, i)} {OVERFLOW}")
-            yield Scores(z, [as_texts(batch.texts[j], table.names[j]) for j in kept])
+        table.keeps_blank_rows = self.reading.blank or self.schema.fills
+        for batch in table.batches(encoder.numeric, list(dict.fromkeys([*encoder.text, *kept]))):
+            # Screening may rewrite a column's gaps, so the kept ones are taken first.
+            carried = [as_texts(batch.texts[j], table.names[j]) for j in kept]
+            yield self.of_batch(table, encoder, batch, carried)
         self.dropped += table.blank_rows
 
-    def logits(self, encoder: Encoder, weights: dict[int, Term], batch: Batch) -> list[float]:
-        w = [weight for weight in weights.values() if isinstance(weight, float)]
-        z = products(w, encoder.numeric, batch)
-        for j, levels in encoder.levels.items():
-            of_level = weights[j]
-            assert isinstance(of_level, list)
-            # An indicator times its weight is the weight, so look that up.
-            z = [zi + of_level[k] for zi, k in zip(z, indicators(levels, batch.texts[j]))]
+    def of_batch(
+        self, table: Table, encoder: Encoder, batch: Batch, carried: list[list[str]]
+    ) -> Scores:
+        gaps = gaps_in(table, self.reading, self.schema)
+        screening = Screening(table, batch, gaps, self.reading.drop_missing, is_training=False)
+        encoder.check(screening)
+        if self.reading.blank:
+            screening.give_up_on_faults()
+            screening.incomplete.update(batch.broken)
+        complete, left_out = screening.complete_rows(), screening.incomplete
+        self.unseen += len(screening.unseen - left_out)
+        z = self.logits(filled(encoder.inputs, encoder.positions, complete), encoder.levels)
+        self.check_finite(z, f"{table.name}, {'line' if table.is_text else 'row'}", complete.places)
+        if not left_out:
+            return Scores(z, carried)
+        if self.reading.blank:
+            self.blank += len(left_out)
+            scored = iter(z)
+            rows = range(len(batch.places))
+            return Scores([math.nan if i in left_out else next(scored) for i in rows], carried)
+        self.dropped += len(left_out)
+        return Scores(
+            z, [[c for i, c in enumerate(cells) if i not in left_out] for cells in carried]
+        )
+
+    def logits(self, whole: Filled, levels: dict[int, Levels]) -> list[float]:
+        weights = dict(zip(whole.positions, terms(whole.columns, self.w)))
+        numeric = {j: term.weight for j, term in weights.items() if term.of_levels is None}
+        z = products(list(numeric.values()), list(numeric), whole.batch)
+        for j, term in weights.items():
+            if term.of_levels:  # an indicator times its weight is the weight, so look that up
+                positions = indicators(levels[j], whole.batch.texts[j])
+                z = [zi + term.of_levels[k] for zi, k in zip(z, positions)]
         return [zi + self.b for zi in z]
+
+    def check_finite(self, z: list[float], unit: str, places: Integers) -> None:
+        """Raise for a logit that overflowed or, with --blank, make it NaN."""
+        for i in (i for i, zi in enumerate(z) if not math.isfinite(zi)):
+            if not self.reading.blank:
+                raise InputError(f"{unit} {places[i]} has values so large that its logit overflows")
+            z[i] = math.nan
+            self.blank += 1
 
 
 def products(w: list[float], positions: list[int], batch: Batch) -> list[float]:
@@ -101,10 +130,6 @@ def products(w: list[float], positions: list[int], batch: Batch) -> list[float]:
         for weight, j in zip(w, positions):
             z += weight * np.asarray(batch.numbers[j].values)
     return list(z.tolist())
-
-
-def first_overflow(z: list[float]) -> int | None:
-    return next((i for i, zi in enumerate(z) if not math.isfinite(zi)), None)
 
 
 def as_texts(column: Coded, name: str) -> list[str]:
