@@ -238,6 +238,7 @@ def test_a_level_with_no_weight_is_no_baseline():
     rows = [["a"]] + [["b"]] * 4 + [["c"]] * 4
     model = lr.fit(rows, [1, *EIGHT], 0, sample_weight=[0] + [1] * 8)
     assert model.probability([["b"], ["c"]]) == pytest.approx([0.25, 0.75])
+    assert model.certify(rows, [1, *EIGHT], [0] + [1] * 8).b_error < 1e-7
 
 
 def test_a_model_with_no_penalty_on_record_says_so():

@@ -184,7 +184,7 @@ def conclusions(subject: Subject, findings: Findings) -> list[str]:
     comparison = findings.comparison
     if isinstance(comparison, ConvergenceError):
         return [*lines, f"There is no optimum to compare with: {reason(subject, comparison)}."]
-    changed, rows = comparison.changed_rows, len(subject.data.y)
+    changed, rows = comparison.changed_rows, len(subject.data.y) // subject.data.copies
     lines.append(f"{changed} of the {rows} rows would change class at the optimum.")
     if not findings.certified:
         off = comparison.relative_error

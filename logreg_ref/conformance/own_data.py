@@ -78,7 +78,7 @@ class OwnData:
         """How many rows the two put in different classes."""
         models = (Model(t[:-1], t[-1]) for t in (theta, other))
         first, second = (backends.as_lists(model.predict(self.data.X)) for model in models)
-        return sum(a != b for a, b in zip(first, second))
+        return sum(a != b for a, b in zip(first, second)) // self.data.copies
 
     def name_mistakes(self, base: Variant, theta: list[float], exact: list[float]) -> list[str]:
         """The mistakes, on top of `base`, whose fit is θ. `exact` is the fit with none."""

@@ -97,6 +97,11 @@ class Dataset(NamedTuple):
             start += column.width
         return self._replace(X=matrices.with_additions(self.X, additions))
 
+    @property
+    def copies(self) -> int:
+        """How many times each row of the source is here."""
+        return 2 if self.binomial else 1
+
     def counts(self) -> Vector:
         return [1.0] * len(self.y) if self.weights is None else self.weights
 

@@ -42,14 +42,15 @@ class Encoder:
         self.text = list(self.levels)
 
     def check(self, screening: Screening, weights: Vector | None = None) -> None:
-        """As `Learner.check`, though weights make no difference here."""
+        """As `Learner.check`. A row with no weight may have any level, as it did in training."""
+        idle = set() if weights is None else set(vectors.rows_among(weights, {0.0}))
         for j, column in zip(self.positions, self.inputs):
             if column.fills:
                 screening.filled.add(j)
             if column.levels is None:
                 screening.check_numbers(j)
             else:
-                check_levels(screening, j, self.levels[j], column.takes_new_levels)
+                check_levels(screening, j, self.levels[j], column.takes_new_levels, idle)
 
     def columns(self, batch: Batch, weights: Vector | None) -> Sequence[Column]:
         """As `Learner.columns`, though they were known all along."""
@@ -103,7 +104,9 @@ def is_laid_out_as_in_training(schema: Schema, names: list[str], table: Table) -
     return width == source.width or lacks_only_the_target
 
 
-def check_levels(screening: Screening, j: int, levels: Levels, takes_new: bool) -> None:
+def check_levels(
+    screening: Screening, j: int, levels: Levels, takes_new: bool, idle: set[int]
+) -> None:
     column = screening.batch.texts[j]
     present = screening.check_texts(j, levels.by_text)
     unknown = [cell for cell in present if levels.find(cell) is None]
@@ -114,10 +117,11 @@ def check_levels(screening: Screening, j: int, levels: Levels, takes_new: bool) 
         hint = suggest(level_text(cell), list(levels.by_text))
         return f"{shown(cell)} is not a level that the model was fitted on. {hint}"
 
+    rows = [row for row in column.rows_of(unknown) if row not in idle]
     if takes_new:
-        screening.unseen.update(column.rows_of(unknown))
+        screening.unseen.update(rows)
     else:
-        screening.add(j, column.rows_of(unknown), complaint)
+        screening.add(j, rows, complaint)
 
 
 def indicators(levels: Levels, column: Coded) -> Integers:

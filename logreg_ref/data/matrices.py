@@ -45,7 +45,8 @@ def column_totals(X: AnyMatrix, weights: Vector) -> list[float]:
         return [sum(c * x for c, x in zip(weights, column)) for column in zip(*X)]
     import numpy as np
 
-    return list((X.T @ np.asarray(weights, float)).tolist())
+    with np.errstate(all="ignore"):  # the fit names values that overflow
+        return list((X.T @ np.asarray(weights, float)).tolist())
 
 
 class Addition(NamedTuple):

@@ -88,7 +88,10 @@ def encode_dataset(schema: Schema, width: int, expected: Expected, given: Labell
     """Labelled data, as a model with this schema and `width` weights reads it."""
     table = table_for(schema, width, given.X)
     answers = read_answers(table, given, expected)
-    return answers.dataset(schema, given.X if table is None else encode_table(schema, width, table))
+    if table is None:
+        return answers.dataset(schema, given.X)
+    answers = answers._replace(weights=checked_weights(answers.weights, len(answers.y)))
+    return answers.dataset(schema, encode_table(schema, width, table, answers.counts()))
 
 
 def encode(schema: Schema, width: int, X: Given) -> Matrix:
@@ -105,12 +108,12 @@ def table_for(schema: Schema, width: int, X: Given) -> Table | None:
     return as_table(X, needs_reading, len(schema.columns or ()) or width)
 
 
-def encode_table(schema: Schema, width: int, table: Table) -> Matrix:
+def encode_table(schema: Schema, width: int, table: Table, weights: Vector | None = None) -> Matrix:
     encoder = Encoder(schema, width, table, data_columns(table))
     (batch,) = table.batches(encoder.numeric, encoder.text)
     gaps = Gaps(schema.source, is_text=False)
     screening = Screening(table, batch, gaps, drop_missing=False, is_training=False)
-    encoder.check(screening)
+    encoder.check(screening, weights)
     batch = screening.complete_rows()
     return design_matrix(encoder.inputs, encoder.positions, batch, table.gives_arrays)
 

@@ -116,6 +116,17 @@ def tally(codes: Integers, size: int, weights: Vector | None = None) -> list[flo
     return list(np.bincount(codes, weights, size).tolist())
 
 
+def agreement(first: Vector, second: Vector, weights: Vector | None) -> float:
+    """How much the rows count for on which the two are equal."""
+    if is_plain(first) and is_plain(second):
+        c = itertools.repeat(1.0) if weights is None else weights
+        return math.fsum(ci for a, b, ci in zip(first, second, c) if a == b)
+    import numpy as np
+
+    same = np.equal(first, second)
+    return float(same.sum() if weights is None else same @ np.asarray(weights))
+
+
 def selected(values: Vector, mask: bytearray) -> Any:
     """The values whose byte in `mask` is set."""
     if isinstance(values, array):

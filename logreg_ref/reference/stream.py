@@ -16,6 +16,7 @@ from .data import Census, Data, Passes
 from .errors import InputError
 from .floats import BITS
 from .formulas import Block
+from .heap import IS_BOARD
 from .linalg import dot
 
 TYPE_CHECKING = False
@@ -29,7 +30,8 @@ if TYPE_CHECKING:
     Row = Union[tuple[Numbers, float], tuple[Numbers, float, float]]  # x, y and perhaps a weight
     Source = Callable[[], Iterable[Row]]
 
-BLOCK_CELLS = 48  # on a board each takes about 50 bytes, and a few blocks are alive at once
+# Each takes about 50 bytes, and a few blocks are alive at once. Larger blocks are quicker.
+BLOCK_CELLS = 48 if IS_BOARD else 1024
 FEWEST_BLOCK_ROWS = 4  # with fewer, adding up the blocks' Hessians takes longer than making them
 MAX_ROWS = 10_000_000  # a source that goes on for longer is taken to be endless
 PRIME = 16_777_213  # just under 2²⁴, so that the fingerprint's sums stay small integers

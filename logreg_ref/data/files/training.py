@@ -28,7 +28,7 @@ from .opening import gaps_in, offered_columns, open_data
 from .reading import Reading
 
 if TYPE_CHECKING:
-    from ..vectors import Floats
+    from ..vectors import Vector
 
 MAX_CELLS = 1_000_000_000  # 8 GB
 
@@ -196,10 +196,12 @@ def check_trials(screening: Screening, target: int, trials: int) -> None:
     screening.add(target, rows, lambda row: complaint_about(*pairs[row]) or "")
 
 
-def counts_in(batch: Batch, roles: Roles) -> Floats | None:
-    """Roughly what each row counts for, before the rows are screened."""
-    j = roles.weight if roles.trials is None else roles.trials
-    return None if j is None else batch.numbers[j].values
+def counts_in(batch: Batch, roles: Roles) -> Vector | None:
+    """What each row counts for, before the rows are screened."""
+    columns = [batch.numbers[j].values for j in (roles.weight, roles.trials) if j is not None]
+    if len(columns) == 2:
+        return [c * n for c, n in zip(*columns)]
+    return columns[0] if columns else None
 
 
 def source_of(table: Table, reading: Reading, roles: Roles) -> Source:
