@@ -2,14 +2,15 @@
 
 Compiling a module needs some kilobytes in one piece. But MicroPython collects its garbage only when
 the heap is full, so whatever stays, be it code or the caller's rows, ends up strewn over all of it.
-We therefore collect before each import, and hold a piece in reserve until it is needed.
+We therefore collect before each import, and hold some room in reserve until it is needed.
 """
 
 import math
 
 IS_BOARD = not hasattr(math, "fsum")  # which MicroPython lacks
 TOO_LARGE = 1 << 29  # bytes
-RESERVE = 16_000  # bytes: enough to compile our largest module
+PIECE = 16_000  # bytes: enough to compile our largest module
+PIECES = 2  # the safeguards settle in one, and a model must still be saved after them
 
 reserved: "list[bytearray]" = []
 
@@ -23,8 +24,8 @@ def preload(*names: str) -> None:
 
 
 def reserve() -> None:
-    if IS_BOARD:
-        reserved.append(allocate(RESERVE))
+    for _ in range(PIECES if IS_BOARD else 0):
+        reserved.append(allocate(PIECE))
 
 
 def release() -> None:

@@ -144,8 +144,10 @@ def test_ten_thousand_rows_are_fitted_from_a_file_in_a_small_heap(project, board
     assert lr.load(project / "m.json").probability(X) == pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.parametrize("change", [-20, -10, 0, 10])
 @pytest.mark.parametrize(("board", "heap"), HEAPS)
-def test_rows_in_arrays_need_only_twice_their_size_more(project, board, heap):
+def test_rows_in_arrays_need_only_twice_their_size_more(project, board, heap, change):
+    """At several sizes, as fragmentation can spare one by luck."""
     expected, X = log(project, 1000)
     script = """
 import trainer
@@ -159,7 +161,7 @@ with open("log.csv") as file:
 trainer.fit(X, y, standardize=True).save("m.json")
 """
     row_size = 12 * 4 if board in BOARDS else 104  # on 64 bits, a row's overhead exceeds its cells
-    run(project, board, script, f"{heap + 2 * 1000 * row_size // 1024}K")
+    run(project, board, script, f"{heap + change + 2 * 1000 * row_size // 1024}K")
     assert lr.load(project / "m.json").probability(X) == pytest.approx(expected, abs=1e-3)
 
 
