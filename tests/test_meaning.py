@@ -241,6 +241,14 @@ def test_a_level_with_no_weight_is_no_baseline():
     assert model.certify(rows, [1, *EIGHT], [0] + [1] * 8).b_error < 1e-7
 
 
+def test_a_short_y_is_blamed_and_not_the_weights_beside_it():
+    rows = [["b"]] * 4 + [["c"]] * 4
+    with pytest.raises(lr.InputError, match="X has 8 rows, but y has 7"):
+        lr.fit(rows, EIGHT).certify(rows, EIGHT[1:], [1] * 8)
+    with pytest.raises(lr.InputError, match="y has 7 rows, but trials has 8"):
+        lr.fit(rows, EIGHT[1:], trials=[2] * 8)
+
+
 def test_a_model_with_no_penalty_on_record_says_so():
     with pytest.raises(lr.InputError, match="lam="):
         lr.Model([1.0, 1.0], 0.0).objective(X6, Y6)

@@ -72,8 +72,7 @@ def learn_dataset(
     learner = Learner(table, positions, gaps, wishes_of(table, meaning, given.trials is not None))
     (batch,) = table.batches(learner.numeric, learner.text)
     N = len(batch.places)
-    check_length(len(answers.y), N, "y")
-    answers = answers._replace(weights=checked_weights(answers.weights, N))
+    answers = checked_answers(answers, N)
     screening = Screening(table, batch, gaps, drop_missing=False, is_training=True)
     learner.check(screening, answers.counts())
     batch = screening.complete_rows()
@@ -88,10 +87,8 @@ def encode_dataset(schema: Schema, width: int, expected: Expected, given: Labell
     """Labelled data, as a model with this schema and `width` weights reads it."""
     table = table_for(schema, width, given.X)
     answers = read_answers(table, given, expected)
-    if table is None:
-        return answers.dataset(schema, given.X)
-    answers = answers._replace(weights=checked_weights(answers.weights, len(answers.y)))
-    return answers.dataset(schema, encode_table(schema, width, table, answers.counts()))
+    X = given.X if table is None else encode_table(schema, width, table, answers)
+    return answers.dataset(schema, X)
 
 
 def encode(schema: Schema, width: int, X: Given) -> Matrix:
@@ -108,12 +105,15 @@ def table_for(schema: Schema, width: int, X: Given) -> Table | None:
     return as_table(X, needs_reading, len(schema.columns or ()) or width)
 
 
-def encode_table(schema: Schema, width: int, table: Table, weights: Vector | None = None) -> Matrix:
+def encode_table(
+    schema: Schema, width: int, table: Table, answers: Answers | None = None
+) -> Matrix:
     encoder = Encoder(schema, width, table, data_columns(table))
     (batch,) = table.batches(encoder.numeric, encoder.text)
     gaps = Gaps(schema.source, is_text=False)
     screening = Screening(table, batch, gaps, drop_missing=False, is_training=False)
-    encoder.check(screening, weights)
+    counts = None if answers is None else checked_answers(answers, len(batch.places)).counts()
+    encoder.check(screening, counts)
     batch = screening.complete_rows()
     return design_matrix(encoder.inputs, encoder.positions, batch, table.gives_arrays)
 
@@ -216,12 +216,19 @@ def read_answers(table: Table | None, labelled: Labelled, expected: Expected) ->
     return counted_answers(successes, counts, checked_weights(weights, len(counts)), expected)
 
 
+def checked_answers(answers: Answers, N: int) -> Answers:
+    """For a table of N rows."""
+    check_length(len(answers.y), N, "y")
+    return answers._replace(weights=checked_weights(answers.weights, N))
+
+
 def checked_trials(y: Given, trials: Given) -> tuple[list[float], list[float]]:
     """One number of trials serves for every row."""
     successes = check_vector(y, "y", "row")
     N = len(successes)
     counts = check_vector(trials if hasattr(trials, "__len__") else [trials] * N, "trials", "row")
-    check_length(len(counts), N, "trials")
+    if len(counts) != N:
+        raise InputError(f"y has {N} rows, but trials has {len(counts)}")
     for row, pair in enumerate(zip(successes, counts)):
         if complaint := complaint_about(*pair):
             raise InputError(f"y, row {row}: {complaint}")
