@@ -59,7 +59,7 @@ def test_evaluate_matches_scikit_learn(kind, c):
     if c is None:
         found = [(tenth.observed, tenth.predicted) for tenth in quality.calibration]
         assert np.transpose(found) == pytest.approx(
-            np.array(calibration.calibration_curve(Y, p, n_bins=10))
+            np.array(calibration.calibration_curve(Y, p, n_bins=10, strategy="uniform"))
         )
 
 
