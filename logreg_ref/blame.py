@@ -56,26 +56,49 @@ def separation_clue(data: Dataset, width: int, backend: str) -> str:
     return f". These separate the classes together: {listing(s.column.name for s in together)}"
 
 
+class Side(NamedTuple):
+    """The rows of one class that have weight: how many, and each feature's range and sum."""
+
+    rows: int
+    ranges: list[tuple[float, float]]
+    totals: list[float]
+
+
+def side_of(data: Dataset, label: int) -> Side:
+    pairs = zip(backends.as_lists(data.y), backends.as_lists(data.counts()))
+    marks = [float(yi == label and ci > 0) for yi, ci in pairs]
+    rows = [i for i, mark in enumerate(marks) if mark]
+    ranges = matrices.column_ranges(data.X, rows)
+    return Side(len(rows), ranges, matrices.column_totals(data.X, marks))
+
+
 def separating_alone(data: Dataset, spans: list[Span]) -> Iterator[str]:
     """The numbers at some value of which the classes part, and the levels that have one class."""
-    y = backends.as_lists(data.y)
-    c = [1.0] * len(y) if data.weights is None else backends.as_lists(data.weights)
-    by_class = [[ci * (label == k) for ci, label in zip(c, y)] for k in (0, 1)]
-    rows = [[i for i, ci in enumerate(weights) if ci] for weights in by_class]
-    negative, positive = (matrices.column_ranges(data.X, own) for own in rows)
-    totals = [matrices.column_totals(data.X, [float(ci > 0) for ci in w]) for w in by_class]
-    for column, features in spans:
-        if column.baseline is not None:  # its rows are those that set no indicator
-            counts = [len(own) - sum(t[j] for j in features) for own, t in zip(rows, totals)]
-            if min(counts) == 0 < max(counts):
-                yield f"{column.name}={column.baseline}"
-        for j, name in zip(features, column.features):
-            is_constant = negative[j] == positive[j] and negative[j][0] == negative[j][1]
-            are_apart = negative[j][1] <= positive[j][0] or positive[j][1] <= negative[j][0]
-            # A class that is all in one level makes its indicator part them, but blames the others.
-            is_level = column.levels is not None
-            if (min(t[j] for t in totals) == 0) if is_level else (are_apart and not is_constant):
+    negative, positive = side_of(data, 0), side_of(data, 1)
+    for span in spans:
+        if span.column.levels is not None:
+            yield from one_class_levels(span, (negative, positive))
+            continue
+        for j, name in zip(span.features, span.column.features):
+            if are_apart(negative.ranges[j], positive.ranges[j]):
                 yield name
+
+
+def one_class_levels(span: Span, sides: tuple[Side, Side]) -> Iterator[str]:
+    column, features = span
+    if column.baseline is not None:  # its rows are those that set no indicator
+        counts = [side.rows - sum(side.totals[j] for j in features) for side in sides]
+        if min(counts) == 0 < max(counts):
+            yield f"{column.name}={column.baseline}"
+    for j, name in zip(features, column.features):
+        if min(side.totals[j] for side in sides) == 0:
+            yield name
+
+
+def are_apart(first: tuple[float, float], second: tuple[float, float]) -> bool:
+    """Whether two ranges at most touch, and are not one and the same point."""
+    is_constant = first == second and first[0] == first[1]
+    return not is_constant and (first[1] <= second[0] or second[1] <= first[0])
 
 
 def separating_together(data: Dataset, spans: list[Span], backend: str) -> list[Span]:

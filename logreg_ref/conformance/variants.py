@@ -175,8 +175,7 @@ def evaluate(variant: Variant, request: Request, floor: float = 0.0) -> list[flo
     if request.op == "probability":
         return [sigmoid(zi) for zi in z]
     if request.op == "predict":
-        classes = [int(zi > 0) if zi else variant.tie for zi in z]
-        return [1 - k if variant.swap == "output" else k for k in classes]
+        return predictions(variant, z)
 
     block = Block(X, list(y), c)
     lam = strength(variant, request.lam, c)
@@ -191,6 +190,11 @@ def evaluate(variant: Variant, request: Request, floor: float = 0.0) -> list[flo
     if is_converted:
         g = [*(gj * s + g[-1] * m for gj, s, m in zip(g, spread, centre)), g[-1]]
     return reported(variant, g)
+
+
+def predictions(variant: Variant, z: list[float]) -> list[float]:
+    classes = [int(zi > 0) if zi else variant.tie for zi in z]
+    return [1 - k if variant.swap == "output" else k for k in classes]
 
 
 def overall_factor(variant: Variant, lam: float, c: Sequence[float]) -> float:

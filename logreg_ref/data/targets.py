@@ -37,7 +37,10 @@ def classes_of(y: Vector, expected: Expected) -> tuple[Vector, Labels]:
             if any(is_positive):
                 return y == found[is_positive.index(True)], labels
             return y != y, labels  # false throughout
-    values = backends.as_lists(y)
+    return classes_of_list(backends.as_lists(y), expected)
+
+
+def classes_of_list(values: Vector, expected: Expected) -> tuple[Vector, Labels]:
     check_sequence(values, "y")
     if not set(map(type, values)) <= {int, str, bool}:
         values = [check_label(value, i) for i, value in enumerate(values)]

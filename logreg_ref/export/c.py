@@ -6,7 +6,8 @@ import hashlib
 import itertools
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from ..data.names import shown
 from ..model import Model
@@ -163,37 +164,77 @@ def notes_on(model: Model) -> list[str]:
     return centred(inputs_of(model), model.b).notes
 
 
+class Style(NamedTuple):
+    """The prefix of the header's names, and whether its numbers are floats."""
+
+    name: str
+    single: bool
+
+    @property
+    def real(self) -> str:
+        return "float" if self.single else "double"
+
+    def literal(self, value: float) -> str:
+        return f"{to_single(value, 'a number in the model'):.8e}f" if self.single else repr(value)
+
+    def literals(self, values: Iterable[float]) -> str:
+        return listed([self.literal(value) for value in values])
+
+
+def centres_part(centres: list[float], style: Style) -> str:
+    if not style.single:
+        return ""
+    return CENTRES.format(name=style.name, centres=style.literals(centres))
+
+
+def fills_part(model: Model, columns: list[Input], centres: list[float], style: Style) -> str:
+    if not model.schema.fills:
+        return ""
+    gaps = itertools.starmap(shifted_gap, itertools.zip_longest(columns, centres))
+    return FILLS.format(name=style.name, real=style.real, gaps=style.literals(gaps))
+
+
+def levels_part(model: Model, tables: list[Mapping[str | None, float]], style: Style) -> str:
+    if not model.schema.has_levels:
+        return ""
+    firsts = itertools.accumulate(map(len, tables), initial=0)
+    levels = ["NULL" if level is None else string(level) for table in tables for level in table]
+    return LEVELS.format(
+        name=style.name,
+        first=listed(list(map(str, firsts))),
+        levels=listed(levels),
+        real=style.real,
+        unseen="-1" if model.schema.fills else "NAN",
+    )
+
+
+def guards(model: Model, columns: list[Input], style: Style) -> str:
+    """The lines that deal with a gap or a new level, before column j's term is added."""
+    name = style.name
+    is_number = f"!{name}_levels[{name}_first[j]] && " if model.schema.has_levels else ""
+    tests = [f"{is_number}row[j] == {style.literal(code)}" for code in missing_numbers(model)]
+    if model.schema.fills:
+        lines = [FILL_GAP.format(test=test, name=name) for test in ["isnan(row[j])", *tests]]
+    else:
+        lines = [REFUSE_GAP.format(test=test) for test in tests]
+    if of_new_level(columns) is not None:
+        lines.append(NEW_LEVEL.format(name=name))
+    return "".join(lines)
+
+
+def term(model: Model, style: Style) -> str:
+    value = f"(row[j] - {style.name}_centres[j])" if style.single else "row[j]"
+    template = MIXED_TERM if model.schema.has_levels else PLAIN_TERM
+    return template.format(name=style.name, value=value)
+
+
 def to_c(model: Model, single: bool, name: str) -> str:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
         raise InputError(f"name is {shown(name)}, but must be letters, digits and underscores")
-
-    def literal(value: float) -> str:
-        return f"{to_single(value, 'a number in the model'):.8e}f" if single else repr(value)
-
+    style = Style(name, single)
     columns = inputs_of(model)
     shift = centred(columns, model.b) if single else Centred([], model.b, [])
     tables = [weight_table(column) for column in columns]
-    has_levels = any(None not in table for table in tables)
-    real = "float" if single else "double"
-    levels = LEVELS.format(
-        name=name,
-        first=listed(list(map(str, itertools.accumulate(map(len, tables), initial=0)))),
-        levels=listed(["NULL" if k is None else string(k) for t in tables for k in t]),
-        real=real,
-        unseen="-1" if model.schema.fills else "NAN",
-    )
-    centres = CENTRES.format(name=name, centres=listed(list(map(literal, shift.centres))))
-    gaps = [shifted_gap(c, centre) for c, centre in itertools.zip_longest(columns, shift.centres)]
-    fills = FILLS.format(name=name, real=real, gaps=listed(list(map(literal, gaps))))
-    is_number = f"!{name}_levels[{name}_first[j]] && " if has_levels else ""
-    tests = [f"{is_number}row[j] == {literal(code)}" for code in missing_numbers(model)]
-    if model.schema.fills:
-        checks = [FILL_GAP.format(test=test, name=name) for test in ["isnan(row[j])", *tests]]
-    else:
-        checks = [REFUSE_GAP.format(test=test) for test in tests]
-    if of_new_level(columns) is not None:
-        checks.append(NEW_LEVEL.format(name=name))
-    value = f"(row[j] - {name}_centres[j])" if single else "row[j]"
     parts = {
         "name": name,
         "NAME": name.upper(),
@@ -201,16 +242,15 @@ def to_c(model: Model, single: bool, name: str) -> str:
         "precision": "" if single else NEEDS_DOUBLE,
         "count": len(columns),
         "names": listed([string(column.name) for column in columns], " " * 8),
-        "weights": listed([literal(weight) for table in tables for weight in table.values()]),
-        "centres": centres if single else "",
-        "fills": fills if model.schema.fills else "",
-        "levels": levels if has_levels else "",
-        "term": "".join(checks)
-        + (MIXED_TERM if has_levels else PLAIN_TERM).format(name=name, value=value),
-        "b": literal(shift.b),
+        "weights": style.literals(weight for table in tables for weight in table.values()),
+        "centres": centres_part(shift.centres, style),
+        "fills": fills_part(model, columns, shift.centres, style),
+        "levels": levels_part(model, tables, style),
+        "term": guards(model, columns, style) + term(model, style),
+        "b": style.literal(shift.b),
         "negative": string(model.labels[0]),
         "positive": string(model.labels[1]),
-        "real": real,
+        "real": style.real,
         "f": "f" if single else "",
         "kind": "FLT" if single else "DBL",
     }
